@@ -1,0 +1,27 @@
+# Building, testing and timing, over the lists that the parts have filled in.
+
+print_each = $(foreach name,$(sort $($1)),echo '$2: $(subst ','\'',$($1_$(name)))';) true
+
+.PHONY: all left-out check check-plain check-asan check-tsan sanitized-tests bench
+all: $(PRODUCTS)
+	@$(call print_each,LEFT_OUT,left out)
+
+check: check-plain check-asan check-tsan
+	@$(call print_each,SKIPPED,skipped)
+	@$(call print_each,LEFT_OUT,left out)
+	@[ -z '$(CI)' ] || [ -z '$(strip $(LEFT_OUT))' ] || \
+		{ echo 'nothing may be left out in CI: run make deps' >&2; exit 1; }
+
+check-plain: $(addprefix test-,$(TESTS) $(PLAIN_TESTS))
+sanitized-tests: $(addprefix test-,$(TESTS))
+check-asan:
+	@$(MAKE) BUILD=$(BUILD)/asan SANITIZE=address,undefined sanitized-tests
+check-tsan:
+	@$(MAKE) BUILD=$(BUILD)/tsan SANITIZE=thread sanitized-tests
+
+# One at a time, whatever -j says, so that none disturbs another.
+bench: all $(addprefix $(BUILD)/bench/,$(BENCHES))
+	@$(foreach name,$(BENCHES),$(MAKE) -s bench-$(name) &&) true
+	@$(call print_each,SKIPPED,skipped)
+
+-include $(sort $(OBJECTS:.o=.d))

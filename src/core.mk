@@ -1,0 +1,8 @@
+CORE_SOURCES := $(wildcard $(addsuffix /*.c,src/base src/logger src/records src/loader \
+	adapters/host adapters/mock))
+CORE_OBJECTS := $(call objects,$(CORE_SOURCES))
+$(foreach part,base logger records loader,$(OBJ)/src/$(part)/%): PART_FLAGS += -Isrc
+
+$(CORE).0: $(CORE_OBJECTS) src/liburlast.map
+	$(call link,$(LIBRARY_FLAGS) -Wl$(comma)-Bsymbolic-functions)
+PRODUCTS += $(CORE).0 $(CORE)

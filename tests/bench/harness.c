@@ -1,0 +1,125 @@
+#include "harness.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum { MOST_RIVALS = 12, MOST_ROUNDS = 200, FEWEST_ROUNDS = 5 };
+static const double round_time = 1e6, group_time = 1.5e9;
+
+double bench_nanoseconds(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
+}
+
+struct race {
+    const struct rival *rival;
+    size_t count;
+    atomic_int arrived;
+};
+
+/* Spinning, not sleeping: a thread that woke late would leave the other one to run alone. */
+static void meet(struct race *race, int arrivals)
+{
+    atomic_fetch_add(&race->arrived, 1);
+    while (atomic_load(&race->arrived) < arrivals)
+        continue;
+}
+
+static void *second_thread(void *argument)
+{
+    struct race *race = argument;
+
+    race->rival->loop(1, race->rival->argument);
+    meet(race, 2);
+    race->rival->loop(race->count, race->rival->argument);
+    meet(race, 4);
+    return NULL;
+}
+
+static double time_round(const struct rival *rival, size_t count)
+{
+    struct race race = {rival, count, 0};
+    pthread_t other;
+    int paired = rival->threads == 2;
+
+    if (paired) {
+        if (pthread_create(&other, NULL, second_thread, &race) != 0)
+            abort();
+        meet(&race, 2);
+    }
+    double start = bench_nanoseconds();
+    rival->loop(count, rival->argument);
+    if (paired)
+        meet(&race, 4);
+    double elapsed = bench_nanoseconds() - start;
+    if (paired)
+        pthread_join(other, NULL);
+    return elapsed;
+}
+
+static size_t turns_per_round(const struct rival *rival)
+{
+    struct rival alone = *rival;
+    size_t count = 1;
+
+    alone.threads = 1;
+    time_round(&alone, 1);
+    while (time_round(&alone, count) < round_time / 2 || time_round(&alone, count) < round_time / 2)
+        count *= 2;
+    return count;
+}
+
+static void print_rival(const struct rival *rival, double time, double ours, int is_ours)
+{
+    printf("  %-52s %12.2f ns", rival->name, time);
+    if (!is_ours)
+        printf("  ours %s %.2fx", ours <= time ? "faster by" : "slower by",
+               ours <= time ? time / ours : ours / time);
+    if (rival->faster_by > 0)
+        printf("  target: faster by %gx, %s", rival->faster_by,
+               time / ours >= rival->faster_by ? "met" : "MISSED");
+    if (rival->slower_by_at_most > 0)
+        printf("  target: within %gx, %s", rival->slower_by_at_most,
+               ours / time <= rival->slower_by_at_most ? "met" : "MISSED");
+    putchar('\n');
+}
+
+void bench_group(const char *title, const struct rival *rivals, size_t count)
+{
+    const char *only = getenv("BENCH");
+    size_t turns[MOST_RIVALS] = {0};
+    double best[MOST_RIVALS] = {0};
+
+    if (count > MOST_RIVALS)
+        abort();
+    if (only && !strcasestr(title, only))
+        return;
+    for (size_t i = 0; i < count; i++) {
+        turns[i] = rivals[i].loop ? turns_per_round(&rivals[i]) : 0;
+        best[i] = INFINITY;
+    }
+
+    double deadline = bench_nanoseconds() + group_time;
+    for (int round = 0;
+         round < FEWEST_ROUNDS || (round < MOST_ROUNDS && bench_nanoseconds() < deadline); round++)
+        for (size_t i = 0; i < count; i++) {
+            double time = turns[i] ? time_round(&rivals[i], turns[i]) / (double)turns[i] : INFINITY;
+
+            if (time < best[i])
+                best[i] = time;
+        }
+
+    puts(title);
+    for (size_t i = 0; i < count; i++)
+        if (turns[i])
+            print_rival(&rivals[i], best[i], best[0], i == 0);
+    fflush(stdout);
+}
