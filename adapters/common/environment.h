@@ -1,0 +1,19 @@
+/* Naming an adapter's own files in the environment. Nothing here changes errno. */
+#ifndef ADAPTERS_COMMON_ENVIRONMENT_H
+#define ADAPTERS_COMMON_ENVIRONMENT_H
+
+#include <limits.h>
+#include <urlast/adapter.h>
+
+/* Writes the absolute path of `sibling`, a file beside this library, or of this library itself
+ * for NULL. Declines if there is no such file. */
+ur_result_t environment_own_path(const char *sibling, char path[PATH_MAX]);
+
+/* Adds that path to the end of a ':'-separated list, unless an entry already names the file.
+ * Declines if the list cannot hold the path. */
+ur_result_t environment_add_own(const char *variable, const char *sibling);
+
+/* setenv that declines on failure. */
+ur_result_t environment_set(const char *variable, const char *value);
+
+#endif
