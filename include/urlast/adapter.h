@@ -24,6 +24,8 @@ typedef struct ur_failure_t {
     const char *call;
     const char *file;
     uint32_t line;
+    bool verbatim; /* the detail is the whole message, and `result` stands even if it is a warning's
+                      0 */
 } ur_failure_t;
 
 /* What the loader lends. None of it changes errno, and none is called with a lock held. */

@@ -182,7 +182,9 @@ URLAST_API ur_result_t urSetLoggerCallback(ur_adapter_handle_t adapter,
                                            ur_logger_level_t level);
 URLAST_API ur_result_t urSetLoggerCallbackLevel(ur_adapter_handle_t adapter,
                                                 ur_logger_level_t level);
-/* A NULL adapter means the loader's logger. */
+/* In these two a NULL adapter means the loader's logger. The level is the lowest at which a line
+ * from this thread would reach a sink, a callback or a capture. */
+URLAST_API ur_result_t urGetLoggerLevel(ur_adapter_handle_t adapter, ur_logger_level_t *level);
 URLAST_API void urLog(ur_adapter_handle_t adapter, ur_logger_level_t level, const char *format, ...)
     URLAST_PRINTF(3, 4);
 

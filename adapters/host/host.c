@@ -1,0 +1,110 @@
+/* The C library as a backend: errno, pthread return codes and dlerror. */
+#include <errno.h>
+#include <string.h>
+#include <urlast/adapter.h>
+
+/* Linux's numbers end at 133 on most machines; a gap has no name. */
+enum { HIGHEST_ERRNO = 255 };
+
+static ur_adapter_link_t link = {.log_level = UR_LOGGER_LEVEL_QUIET};
+static ur_code_t codes[HIGHEST_ERRNO + 3];
+static ur_code_set_t code_set = {.name = "errno", .codes = codes};
+static char platform_object;
+#define PLATFORM ((ur_platform_handle_t)&platform_object)
+
+static ur_result_t result_of(int number)
+{
+    switch (number) {
+    case ENOMEM:
+        return UR_RESULT_ERROR_OUT_OF_HOST_MEMORY;
+    case EAGAIN:
+    case EMFILE:
+    case ENFILE:
+    case ENOSPC:
+    case ENOBUFS:
+    case EDQUOT:
+        return UR_RESULT_ERROR_OUT_OF_RESOURCES;
+    case EINVAL:
+    case EDOM:
+    case ERANGE:
+    case EBADF:
+    case EFAULT:
+        return UR_RESULT_ERROR_INVALID_VALUE;
+    case E2BIG:
+    case EFBIG:
+    case EOVERFLOW:
+    case EMSGSIZE:
+    case ENAMETOOLONG:
+        return UR_RESULT_ERROR_INVALID_SIZE;
+    case EPERM:
+    case EACCES:
+    case EROFS:
+    case EDEADLK:
+        return UR_RESULT_ERROR_INVALID_OPERATION;
+    case EBUSY:
+    case ETXTBSY:
+        return UR_RESULT_ERROR_HANDLE_OBJECT_IN_USE;
+    case ENODEV:
+    case ENXIO:
+        return UR_RESULT_ERROR_DEVICE_NOT_FOUND;
+    case ENOSYS:
+    case EOPNOTSUPP:
+        return UR_RESULT_ERROR_UNSUPPORTED_FEATURE;
+    case ENOEXEC:
+    case ELIBBAD:
+        return UR_RESULT_ERROR_INVALID_BINARY;
+    default:
+        return UR_RESULT_ERROR_ADAPTER_SPECIFIC;
+    }
+}
+
+static void add_code(int number, const char *name)
+{
+    if (name)
+        codes[code_set.count++] =
+            (ur_code_t){number, name, result_of(number), strerrordesc_np(number)};
+}
+
+/* Before the core's last constructor, which may load a module that lists the codes. */
+__attribute__((constructor(101))) static void fill_codes(void)
+{
+    for (int number = 1; number <= HIGHEST_ERRNO; number++)
+        add_code(number, strerrorname_np(number));
+    add_code(EWOULDBLOCK, "EWOULDBLOCK");
+    add_code(ENOTSUP, "ENOTSUP");
+}
+
+static ur_result_t discover(void)
+{
+    return link.loader->add_platform(link.adapter, PLATFORM, "Host");
+}
+
+/* `object` is dlerror's text. A call may also fail and leave errno 0, which is still a failure. */
+static ur_result_t check_failed(const ur_failure_t *seen, const void *object)
+{
+    ur_failure_t failure = *seen;
+
+    failure.platform = PLATFORM;
+    if (!failure.native)
+        failure.flags |= UR_RECORD_NO_CODE;
+    if (object)
+        failure.result = UR_RESULT_ERROR_ADAPTER_SPECIFIC;
+
+    ur_result_t result = link.loader->fail(link.adapter, &failure, object);
+
+    /* Afterwards: it logs, and a log callback's dlopen would free the text. */
+    discover();
+    return result;
+}
+
+const ur_adapter_ops_t host_ops = {
+    .abi = UR_ADAPTER_ABI,
+    .size = sizeof host_ops,
+    .name = "host",
+    .summary = "errno, pthread return codes and dlerror",
+    .link = &link,
+    .code_sets = &code_set,
+    .code_set_count = 1,
+    .discover = discover,
+    .check_failed = check_failed,
+};

@@ -1,0 +1,68 @@
+/* Limits and compiler helpers for the whole core. */
+#ifndef BASE_BASE_H
+#define BASE_BASE_H
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <urlast/urlast.h>
+
+/* An adapter's slot indexes its logger and its record on each thread. The loader has the first. */
+enum { LOADER_SLOT = 0, SLOT_COUNT = 32, NAME_SIZE = 32 };
+
+#define MEBIBYTE ((size_t)1 << 20)
+#define MESSAGE_LIMIT (16 * MEBIBYTE)
+
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define OUT_OF_LINE __attribute__((noinline))
+#define HIDDEN __attribute__((visibility("hidden")))
+#define LOAD_RELAXED(object) atomic_load_explicit(&(object), memory_order_relaxed)
+
+/* Initial-exec storage is read with no call and never allocated lazily, but dlopen has only about
+ * 1.5 KiB of it for the whole process: keep these few and small. */
+#define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+
+static inline void restore_errno(const int *saved)
+{
+    errno = *saved;
+}
+
+/* Puts errno back when the enclosing scope ends. */
+#define KEEP_ERRNO __attribute__((cleanup(restore_errno), unused)) const int saved_errno = errno
+
+/* Start-up order. fork takes the locks in the reverse, which is also the order they nest in. */
+enum {
+    START_SINKS = 101,
+    START_CALLBACKS,
+    START_LOGGER,
+    START_RECORDS,
+    START_LOADER,
+    START_MODULES
+};
+
+/* Defines a mutex that fork holds, so that a child never inherits it locked. */
+#define FORK_SAFE_MUTEX(name, order, before_fork, in_child) \
+    static pthread_mutex_t name = PTHREAD_MUTEX_INITIALIZER; \
+    static void name##_before_fork(void) \
+    { \
+        pthread_mutex_lock(&(name)); \
+        before_fork; \
+    } \
+    static void name##_in_parent(void) \
+    { \
+        pthread_mutex_unlock(&(name)); \
+    } \
+    static void name##_in_child(void) \
+    { \
+        in_child; \
+        pthread_mutex_unlock(&(name)); \
+    } \
+    __attribute__((constructor(order))) static void name##_start(void) \
+    { \
+        pthread_atfork(name##_before_fork, name##_in_parent, name##_in_child); \
+    } \
+    static pthread_mutex_t name
+
+#endif

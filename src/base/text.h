@@ -1,0 +1,71 @@
+/* A string under construction. It starts on the stack, moves to the heap when it must, and past
+ * its limit or out of memory keeps its start and counts what it lost. Always NUL-terminated. */
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
+
+#include "base/base.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+struct text {
+    char *data;
+    size_t length;
+    size_t capacity;
+    size_t limit;
+    size_t lost;
+    bool on_heap;
+    char small[1024];
+};
+
+static inline void text_start_in(struct text *text, char *buffer, size_t capacity, size_t limit)
+{
+    text->data = buffer;
+    text->length = 0;
+    text->capacity = capacity;
+    text->limit = limit;
+    text->lost = 0;
+    text->on_heap = false;
+    buffer[0] = '\0';
+}
+
+static inline void text_start(struct text *text, size_t limit)
+{
+    text_start_in(text, text->small, sizeof text->small, limit);
+}
+
+void text_append_growing(struct text *text, const char *bytes, size_t length);
+
+static inline void text_append(struct text *text, const char *bytes, size_t length)
+{
+    if (UNLIKELY(length >= text->capacity - text->length)) {
+        text_append_growing(text, bytes, length);
+        return;
+    }
+    char *end = text->data + text->length;
+
+    text->length += length;
+    end[length] = '\0';
+    memcpy(end, bytes, length);
+}
+
+static inline void text_append_string(struct text *text, const char *string)
+{
+    text_append(text, string, strlen(string));
+}
+
+void text_append_format(struct text *text, const char *format, ...) URLAST_PRINTF(2, 3);
+void text_append_vformat(struct text *text, const char *format, va_list args) URLAST_PRINTF(2, 0);
+/* As urEscapeText. */
+void text_append_escaped(struct text *text, const char *bytes, size_t length);
+
+/* If anything was lost, ends the text with a note that says so, and returns true. */
+bool text_note_loss(struct text *text);
+void text_free(struct text *text);
+
+/* `data` holds `length` bytes and has room for one more. Replaces their end with `note`, on a UTF-8
+ * boundary, and returns the new length. */
+size_t text_cut(char *data, size_t length, const char *note);
+extern HIDDEN const char text_out_of_memory_note[];
+
+#endif

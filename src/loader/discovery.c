@@ -1,0 +1,214 @@
+/* Finding adapters by name: built in, on URLAST_ADAPTER_PATH, or beside the core. */
+#include "base/span.h"
+#include "base/text.h"
+#include "loader/decline.h"
+#include "loader/library.h"
+#include "loader/registry.h"
+#include "logger/logger.h"
+
+#include <dirent.h>
+#include <dlfcn.h>
+#include <fnmatch.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#define FILE_PREFIX "liburlast_"
+#define FILE_SUFFIX ".so"
+
+extern HIDDEN const ur_adapter_ops_t host_ops, mock_ops;
+static const ur_adapter_ops_t *const built_in[] = {&host_ops, &mock_ops};
+/* Listed even when their files are missing, since that is what a user needs to hear. */
+static const char *const usual_names[] = {"host", "mock",       "opencl", "cuda",
+                                          "hip",  "level_zero", "ur",     "pi"};
+
+struct search {
+    struct span rest;
+    bool home_taken;
+    char folder[PATH_MAX + NAME_SIZE];
+};
+
+static void search_start(struct search *search)
+{
+    search->rest = span_of(secure_getenv("URLAST_ADAPTER_PATH"));
+    search->home_taken = false;
+}
+
+/* Moves to the next folder. `skipped`, unless NULL, gets a remark on each entry passed over. */
+static bool search_next(struct search *search, struct text *skipped)
+{
+    while (search->rest.length) {
+        struct span entry = span_split(&search->rest, ':');
+
+        if (!entry.length)
+            continue;
+        if (entry.start[0] == '/' && entry.length < PATH_MAX) {
+            snprintf(search->folder, sizeof search->folder, "%.*s", SPAN_ARGS(entry));
+            return true;
+        }
+        if (skipped)
+            text_append_format(skipped, "; skipped '%.*s' in URLAST_ADAPTER_PATH: %s",
+                               SPAN_ARGS(entry),
+                               entry.start[0] == '/' ? "too long" : "not an absolute path");
+    }
+    if (search->home_taken)
+        return false;
+    search->home_taken = true;
+    snprintf(search->folder, sizeof search->folder, "%s/urlast", library_home());
+    return true;
+}
+
+static ur_result_t load_file(const char *name, const char *path)
+{
+    void *library = library_open(path);
+
+    if (!library)
+        return UR_RESULT_ERROR_INVALID_BINARY;
+
+    const ur_adapter_ops_t *(*get_ops)(void) =
+        (const ur_adapter_ops_t *(*)(void))dlsym(library, "urGetAdapterOps");
+    const ur_adapter_ops_t *ops = get_ops ? get_ops() : NULL;
+    ur_result_t result = get_ops ? registry_check_abi(ops, path)
+                                 : decline(UR_RESULT_ERROR_INVALID_BINARY,
+                                           "%s: not an adapter: it has no urGetAdapterOps", path);
+
+    if (ops && result == UR_RESULT_SUCCESS)
+        result = strcmp(ops->name, name) == 0
+                     ? urAttachAdapter(ops)
+                     : decline(UR_RESULT_ERROR_INVALID_BINARY,
+                               "%s: the adapter is named '%s', not '%s'", path, ops->name, name);
+    /* A library that was refused stays mapped: its constructors have run, and may have left
+     * pointers to it behind. */
+    return result;
+}
+
+static ur_result_t load(const char *name)
+{
+    for (size_t i = 0; i < COUNT(built_in); i++)
+        if (strcmp(built_in[i]->name, name) == 0)
+            return urAttachAdapter(built_in[i]);
+
+    struct search search;
+    struct text folders, skipped;
+    char path[sizeof search.folder + 2 * NAME_SIZE];
+    struct stat status;
+    bool found = false;
+
+    text_start(&folders, MESSAGE_LIMIT);
+    text_start(&skipped, MESSAGE_LIMIT);
+    for (search_start(&search); !found && search_next(&search, &skipped);) {
+        snprintf(path, sizeof path, "%s/" FILE_PREFIX "%s" FILE_SUFFIX, search.folder, name);
+        found = lstat(path, &status) == 0;
+        if (!found && errno != ENOENT)
+            text_append_format(&skipped, "; skipped %s: %m", search.folder);
+        text_append_format(&folders, "%s%s", folders.length ? " or " : "", search.folder);
+    }
+    if (found && skipped.length)
+        logger_print(LOADER_SLOT, UR_LOGGER_LEVEL_WARN, "looking for adapter '%s'%s", name,
+                     skipped.data);
+
+    ur_result_t result =
+        found ? load_file(name, path)
+              : decline(UR_RESULT_ERROR_LAYER_NOT_PRESENT,
+                        "no adapter '%s': no " FILE_PREFIX "%s" FILE_SUFFIX " in %s%s", name, name,
+                        folders.data, skipped.data);
+
+    text_free(&skipped);
+    text_free(&folders);
+    return result;
+}
+
+ur_result_t urFindAdapter(const char *name, ur_adapter_handle_t *adapter)
+{
+    KEEP_ERRNO;
+    char clean[NAME_SIZE];
+
+    if (adapter)
+        *adapter = NULL;
+    if (!name || !adapter)
+        return decline_null(__func__, name ? "adapter" : "name");
+    if (!registry_clean_name(name, clean))
+        return decline(UR_RESULT_ERROR_INVALID_VALUE,
+                       "no adapter '%.200s': a name is 1 to %d letters, digits and underscores",
+                       name, NAME_SIZE - 1);
+    for (char *dash = strchr(clean, '-'); dash; dash = strchr(dash, '-'))
+        *dash = '_';
+    registry_start();
+    if ((*adapter = registry_find(clean)))
+        return UR_RESULT_SUCCESS;
+
+    ur_result_t result = load(clean);
+
+    if (result == UR_RESULT_SUCCESS)
+        *adapter = registry_find(clean);
+    return result;
+}
+
+struct listing {
+    ur_adapter_visitor_t visit;
+    void *user_data;
+    struct text seen; /* "/NAME/NAME/" */
+};
+
+static void list_one(struct listing *listing, const char *name)
+{
+    char key[NAME_MAX + 3];
+    ur_adapter_handle_t adapter;
+    struct text problem;
+    bool was_quiet = decline_quietly;
+
+    snprintf(key, sizeof key, "/%s/", name);
+    if (strstr(listing->seen.data, key))
+        return;
+    text_append_string(&listing->seen, key + 1);
+
+    decline_quietly = true;
+    text_start(&problem, MESSAGE_LIMIT);
+    if (urFindAdapter(name, &adapter) != UR_RESULT_SUCCESS)
+        text_append_string(&problem, urGetLoaderError());
+    decline_quietly = was_quiet;
+    listing->visit(name, adapter, problem.data, listing->user_data);
+    text_free(&problem);
+}
+
+static int is_adapter_file(const struct dirent *file)
+{
+    return fnmatch(FILE_PREFIX "?*" FILE_SUFFIX, file->d_name, 0) == 0;
+}
+
+static bool list_folder(struct listing *listing, const char *folder)
+{
+    struct dirent **files;
+    int count = scandir(folder, &files, is_adapter_file, alphasort);
+
+    if (count < 0)
+        return errno != ENOMEM;
+    for (int i = 0; i < count; i++) {
+        *strrchr(files[i]->d_name, '.') = '\0';
+        list_one(listing, files[i]->d_name + strlen(FILE_PREFIX));
+        free(files[i]);
+    }
+    free(files);
+    return true;
+}
+
+ur_result_t urListAdapters(ur_adapter_visitor_t visit, void *user_data)
+{
+    KEEP_ERRNO;
+    struct listing listing = {.visit = visit, .user_data = user_data};
+    struct search search;
+    bool whole = true;
+
+    if (!visit)
+        return decline_null(__func__, "visit");
+    text_start(&listing.seen, MESSAGE_LIMIT);
+    text_append_string(&listing.seen, "/");
+    for (size_t i = 0; i < COUNT(usual_names); i++)
+        list_one(&listing, usual_names[i]);
+    for (search_start(&search); search_next(&search, NULL);)
+        whole &= list_folder(&listing, search.folder);
+    for (unsigned slot = LOADER_SLOT + 1; slot < atomic_load(&adapter_count); slot++)
+        list_one(&listing, adapters[slot].ops.name);
+    text_free(&listing.seen);
+    return whole ? UR_RESULT_SUCCESS : decline_memory(__func__);
+}

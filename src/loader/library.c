@@ -1,0 +1,103 @@
+#include "loader/library.h"
+
+#include "loader/decline.h"
+#include "logger/sink.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <link.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static char home[PATH_MAX];
+
+/* At load, because the name that the dynamic linker keeps may be relative. */
+__attribute__((constructor(START_LOADER))) static void find_home(void)
+{
+    KEEP_ERRNO;
+    Dl_info self;
+
+    if (dladdr(home, &self) && realpath(self.dli_fname, home))
+        *strrchr(home, '/') = '\0';
+    else
+        home[0] = '\0';
+}
+
+const char *library_home(void)
+{
+    return home;
+}
+
+/* dlopen maps the segments of a file that was cut short, and then dies of SIGBUS. */
+static bool is_cut_short(int file, off_t size)
+{
+    ElfW(Ehdr) header;
+    ElfW(Phdr) segment;
+
+    if (read(file, &header, sizeof header) != sizeof header ||
+        memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 || header.e_phentsize != sizeof segment)
+        return false;
+    for (size_t i = 0; i < header.e_phnum; i++)
+        if (pread(file, &segment, sizeof segment, (off_t)(header.e_phoff + i * sizeof segment)) !=
+                sizeof segment ||
+            segment.p_offset + segment.p_filesz > (size_t)size)
+            return true;
+    return false;
+}
+
+/* What would hang or crash dlopen, or NULL. Every other fault is left for it to name. */
+static const char *find_hazard(const char *path)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    const char *hazard = NULL;
+    struct stat status;
+
+    if (file < 0)
+        return NULL;
+    if (fstat(file, &status) != 0 || !S_ISREG(status.st_mode))
+        hazard = "not a regular file";
+    else if (is_cut_short(file, status.st_size))
+        hazard = "the file is cut short";
+    close(file);
+    return hazard;
+}
+
+void *library_open(const char *path)
+{
+    const char *hazard = find_hazard(path);
+    void *library = hazard ? NULL : dlopen(path, RTLD_NOW | RTLD_LOCAL);
+
+    if (hazard)
+        decline(UR_RESULT_ERROR_INVALID_BINARY, "cannot load %s: %s", path, hazard);
+    else if (!library)
+        decline(UR_RESULT_ERROR_INVALID_BINARY, "cannot load %s", dlerror());
+    return library;
+}
+
+/* Reporting to urlast(1) and fault injection stay out of the core, and out of any process that did
+ * not ask for them. Each module starts itself. */
+__attribute__((constructor(START_MODULES))) static void load_requested_modules(void)
+{
+    static const struct {
+        const char *variable, *file;
+    } modules[] = {
+        {"URLAST_REPORT", "urlast/report.so"},
+        {"URLAST_INJECT", "liburlast-testing.so.0"},
+    };
+    KEEP_ERRNO;
+
+    for (size_t i = 0; i < COUNT(modules); i++) {
+        const char *value = secure_getenv(modules[i].variable);
+        char path[PATH_MAX + NAME_SIZE];
+
+        if (!value || !*value)
+            continue;
+        snprintf(path, sizeof path, "%s/%s", home, modules[i].file);
+        if (!library_open(path))
+            sink_complain("%s is set but has no effect: %s", modules[i].variable,
+                          urGetLoaderError());
+    }
+}

@@ -1,0 +1,53 @@
+/* The adapters that are attached. They are never detached, so reading them takes no lock. */
+#ifndef LOADER_REGISTRY_H
+#define LOADER_REGISTRY_H
+
+#include "base/base.h"
+
+#include <urlast/adapter.h>
+#include <urlast/tool.h>
+
+struct adapter {
+    /* A copy, with zeros for whatever an older adapter's table lacks. Its size is a power of two,
+     * which makes a handle's slot one shift. */
+    _Alignas(256) ur_adapter_ops_t ops;
+    ur_adapter_description_t description;
+};
+
+extern HIDDEN struct adapter adapters[SLOT_COUNT];
+extern HIDDEN atomic_uint adapter_count;
+extern HIDDEN _Atomic(ur_injector_t) registry_injector;
+extern HIDDEN const ur_loader_services_t loader_services;
+
+static inline ur_adapter_handle_t adapter_handle(unsigned slot)
+{
+    return (ur_adapter_handle_t)&adapters[slot];
+}
+
+/* For a handle that the loader gave to an adapter. */
+static inline unsigned adapter_slot(ur_adapter_handle_t handle)
+{
+    return (unsigned)(((uintptr_t)handle - (uintptr_t)adapters) / sizeof *adapters);
+}
+
+static inline bool adapter_is_known(ur_adapter_handle_t handle)
+{
+    uintptr_t offset = (uintptr_t)handle - (uintptr_t)adapters;
+
+    return offset % sizeof *adapters == 0 &&
+           offset / sizeof *adapters < atomic_load_explicit(&adapter_count, memory_order_acquire);
+}
+
+/* Opens the loader's own slot and logger. Anything that logs there calls it first. */
+void registry_start(void);
+/* NULL if none of that name is attached. */
+ur_adapter_handle_t registry_find(const char *name);
+/* `origin` names the adapter in an error. */
+ur_result_t registry_check_abi(const ur_adapter_ops_t *ops, const char *origin);
+/* Lower-cases and trims a name of an adapter or an option. Returns false if it is not one. */
+bool registry_clean_name(const char *typed, char clean[NAME_SIZE]);
+
+/* NULL if the set is NULL or has no such code. */
+const ur_code_t *code_find(const ur_code_set_t *set, int64_t value);
+
+#endif

@@ -1,0 +1,211 @@
+#include "logger/logger.h"
+
+#include "base/text.h"
+#include "logger/callback.h"
+#include "logger/capture.h"
+#include "logger/settings.h"
+#include "logger/sink.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+/* Room for a message of the largest size with every byte escaped. */
+#define LINE_LIMIT (6 * MESSAGE_LIMIT)
+
+struct destination {
+    int level; /* LEVEL_UNSET in URLAST_LOG's alone */
+    int flush_level;
+    struct sink *sink;
+};
+
+struct logger {
+    const char *name; /* NULL until open */
+    struct destination to;
+    int *mirror;
+    /* "urlast[PID] NAME LEVEL: " for each level, made once so that a line is only copied. */
+    struct prefix {
+        char text[NAME_SIZE + 32];
+        size_t length;
+        size_t name_offset;
+    } prefixes[UR_LOGGER_LEVEL_QUIET];
+};
+
+atomic_int logger_thresholds[SLOT_COUNT];
+static struct logger loggers[SLOT_COUNT];
+
+static void make_all_prefixes(void);
+FORK_SAFE_MUTEX(lock, START_LOGGER, (void)0, make_all_prefixes());
+
+static void make_prefixes(struct logger *logger)
+{
+    static const char *const level_names[] = {"debug", "info", "warning", "error"};
+
+    for (size_t level = 0; level < COUNT(logger->prefixes); level++) {
+        struct prefix *prefix = &logger->prefixes[level];
+
+        prefix->length =
+            (size_t)snprintf(prefix->text, sizeof prefix->text, "urlast[%d] %s %s: ", (int)getpid(),
+                             logger->name, level_names[level]);
+        prefix->name_offset = strcspn(prefix->text, " ") + 1;
+    }
+}
+
+static void make_all_prefixes(void)
+{
+    for (unsigned slot = 0; slot < SLOT_COUNT && loggers[slot].name; slot++)
+        make_prefixes(&loggers[slot]);
+}
+
+static int lowest(int one, int other)
+{
+    return one < other ? one : other;
+}
+
+static int listening_level(unsigned slot, int captured)
+{
+    return lowest(loggers[slot].to.level, lowest(captured, callback_level(slot)));
+}
+
+ur_logger_level_t logger_level_here(unsigned slot)
+{
+    return (ur_logger_level_t)listening_level(slot, capture_level_here());
+}
+
+static void update_thresholds(void)
+{
+    int captured = capture_level();
+
+    for (unsigned slot = 0; slot < SLOT_COUNT && loggers[slot].name; slot++) {
+        int threshold = listening_level(slot, captured);
+
+        atomic_store_explicit(&logger_thresholds[slot], threshold, memory_order_relaxed);
+        if (loggers[slot].mirror)
+            __atomic_store_n(loggers[slot].mirror, threshold, __ATOMIC_RELEASE);
+    }
+}
+
+void logger_update_thresholds(void)
+{
+    pthread_mutex_lock(&lock);
+    update_thresholds();
+    pthread_mutex_unlock(&lock);
+}
+
+void logger_mirror(unsigned slot, int *mirror)
+{
+    pthread_mutex_lock(&lock);
+    loggers[slot].mirror = mirror;
+    update_thresholds();
+    pthread_mutex_unlock(&lock);
+}
+
+/* Replaces the parts of `to` that the variable gives. */
+static void apply_variable(struct destination *to, const char *variable)
+{
+    struct log_settings settings = settings_parse(secure_getenv(variable));
+    bool says_something =
+        settings.output != OUTPUT_UNSET || settings.flush_level != LEVEL_UNSET || settings.wanted;
+
+    if (settings.wanted)
+        sink_complain("%s: cannot use '%.*s': %s", variable, SPAN_ARGS(settings.bad_part),
+                      settings.wanted);
+    if (settings.level != LEVEL_UNSET)
+        to->level = settings.level;
+    else if (says_something && to->level == LEVEL_UNSET)
+        to->level = UR_LOGGER_LEVEL_WARN;
+    if (settings.flush_level != LEVEL_UNSET)
+        to->flush_level = lowest(settings.flush_level, UR_LOGGER_LEVEL_ERROR);
+    if (settings.output == OUTPUT_FILE)
+        to->sink = sink_file(settings.path);
+    else if (settings.output != OUTPUT_UNSET)
+        to->sink = settings.output == OUTPUT_STDOUT ? sink_stdout() : sink_stderr();
+}
+
+void logger_open(unsigned slot, const char *name)
+{
+    static struct destination common;
+    struct logger *logger = &loggers[slot];
+    char variable[sizeof "URLAST_LOG_" + NAME_SIZE];
+
+    snprintf(variable, sizeof variable, "URLAST_LOG_%s", name);
+    for (char *letter = variable; *letter; letter++)
+        *letter = ascii_upper(*letter);
+
+    pthread_mutex_lock(&lock);
+    if (slot == LOADER_SLOT) {
+        common = (struct destination){LEVEL_UNSET, UR_LOGGER_LEVEL_ERROR, sink_stderr()};
+        apply_variable(&common, "URLAST_LOG");
+    }
+    *logger = (struct logger){.name = name, .to = common};
+    apply_variable(&logger->to, variable);
+    if (logger->to.level == LEVEL_UNSET)
+        logger->to.level = UR_LOGGER_LEVEL_QUIET;
+    make_prefixes(logger);
+    update_thresholds();
+    pthread_mutex_unlock(&lock);
+}
+
+OUT_OF_LINE static void write_line(const struct logger *logger, ur_logger_level_t level,
+                                   const char *message, size_t length)
+{
+    const struct prefix *prefix = &logger->prefixes[level];
+    struct text line;
+
+    text_start(&line, LINE_LIMIT);
+    /* A copy of fixed size needs no call. */
+    memcpy(line.small, prefix->text, sizeof prefix->text);
+    line.length = prefix->length;
+    text_append_escaped(&line, message, length);
+    text_note_loss(&line);
+    /* The newline takes the terminator's place, so it fits even when memory has run out. */
+    line.data[line.length++] = '\n';
+    if ((int)level >= logger->to.level)
+        sink_write(logger->to.sink, line.data, line.length, (int)level >= logger->to.flush_level);
+    if (capture_innermost)
+        capture_add(level, line.data + prefix->name_offset, line.length - prefix->name_offset);
+    text_free(&line);
+}
+
+void logger_write(unsigned slot, ur_logger_level_t level, const char *message, size_t length)
+{
+    KEEP_ERRNO;
+
+    if ((int)level >= loggers[slot].to.level || capture_innermost)
+        write_line(&loggers[slot], level, message, length);
+    callback_call(slot, level, message);
+}
+
+URLAST_PRINTF(3, 0)
+OUT_OF_LINE static void write_formatted(unsigned slot, ur_logger_level_t level, const char *format,
+                                        va_list args)
+{
+    KEEP_ERRNO;
+    struct text message;
+
+    text_start(&message, MESSAGE_LIMIT);
+    text_append_vformat(&message, format, args);
+    text_note_loss(&message);
+    logger_write(slot, level, message.data, message.length);
+    text_free(&message);
+}
+
+void logger_vprint(unsigned slot, ur_logger_level_t level, const char *format, va_list args)
+{
+    const char *conversion = strchrnul(format, '%');
+
+    if (*conversion || (size_t)(conversion - format) > MESSAGE_LIMIT)
+        write_formatted(slot, level, format, args);
+    else
+        logger_write(slot, level, format, (size_t)(conversion - format));
+}
+
+void logger_print(unsigned slot, ur_logger_level_t level, const char *format, ...)
+{
+    va_list args;
+
+    if (!logger_wants(slot, level))
+        return;
+    va_start(args, format);
+    logger_vprint(slot, level, format, args);
+    va_end(args);
+}

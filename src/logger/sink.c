@@ -1,0 +1,274 @@
+#include "logger/sink.h"
+
+#include "base/text.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { BUFFER_SIZE = 64 * 1024, FIRST_OWN_DESCRIPTOR = 3 };
+
+struct sink {
+    int descriptor;
+    char *buffer; /* NULL for a stream, and for a file that has failed */
+    size_t used;
+    struct stat identity;
+    pid_t opened_by;
+    char *pattern; /* absolute, so that chdir cannot move a child's file */
+    struct sink *next;
+};
+
+static struct sink standard_error = {.descriptor = STDERR_FILENO};
+static struct sink standard_output = {.descriptor = STDOUT_FILENO};
+static struct sink *files;
+/* Set once nothing is sure to flush later: at exit, and in a child, which often ends by _exit. */
+static bool unbuffered;
+
+static void flush_files(void);
+FORK_SAFE_MUTEX(lock, START_SINKS, flush_files(), unbuffered = true);
+
+struct sink *sink_stderr(void)
+{
+    return &standard_error;
+}
+
+struct sink *sink_stdout(void)
+{
+    return &standard_output;
+}
+
+/* Returns how much was written; if that is not all, errno says why. */
+static size_t write_fully(int descriptor, const char *bytes, size_t length)
+{
+    size_t done = 0;
+
+    while (done < length) {
+        ssize_t written = write(descriptor, bytes + done, length - done);
+
+        if (written > 0)
+            done += (size_t)written;
+        else if (written < 0 && errno == EAGAIN)
+            poll(&(struct pollfd){.fd = descriptor, .events = POLLOUT}, 1, -1);
+        else if (written == 0 || errno != EINTR)
+            break;
+    }
+    return done;
+}
+
+/* A pipe splits a write of over PIPE_BUF bytes, so processes that share one take turns. */
+static size_t write_unmixed(int descriptor, mode_t mode, const char *bytes, size_t length)
+{
+    bool turn =
+        S_ISFIFO(mode) && fcntl(descriptor, F_SETLKW, &(struct flock){.l_type = F_WRLCK}) == 0;
+    size_t done = write_fully(descriptor, bytes, length);
+    KEEP_ERRNO;
+
+    if (turn)
+        fcntl(descriptor, F_SETLK, &(struct flock){.l_type = F_UNLCK});
+    return done;
+}
+
+static size_t write_stream(int descriptor, const char *bytes, size_t length)
+{
+    struct stat status;
+
+    return fstat(descriptor, &status) == 0
+               ? write_unmixed(descriptor, status.st_mode, bytes, length)
+               : 0;
+}
+
+void sink_complain(const char *format, ...)
+{
+    struct text message, line;
+    va_list args;
+
+    text_start(&message, MESSAGE_LIMIT);
+    va_start(args, format);
+    text_append_vformat(&message, format, args);
+    va_end(args);
+    text_start(&line, MESSAGE_LIMIT);
+    text_append_string(&line, "urlast: ");
+    text_append_escaped(&line, message.data, message.length);
+    text_append_string(&line, "\n");
+    write_stream(STDERR_FILENO, line.data, line.length);
+    text_free(&line);
+    text_free(&message);
+}
+
+static void give_up(struct sink *sink, const char *verb, const char *name)
+{
+    sink_complain("cannot %s %s: %m; logging to stderr", verb, name);
+    sink->descriptor = STDERR_FILENO;
+    /* The buffer stays allocated behind the sink: the caller may be writing from it. */
+    sink->buffer = NULL;
+}
+
+static void expand_pattern(struct text *path, const char *pattern)
+{
+    char host[HOST_NAME_MAX + 1] = "";
+
+    gethostname(host, sizeof host - 1);
+    text_start(path, MESSAGE_LIMIT);
+    for (const char *next = pattern; *next; next++) {
+        bool placeholder = next[0] == '%' && next[1] && strchr("ph%", next[1]);
+
+        next += placeholder;
+        if (placeholder && *next == 'p')
+            text_append_format(path, "%d", (int)getpid());
+        else if (placeholder && *next == 'h')
+            text_append_string(path, host);
+        else
+            text_append(path, next, 1);
+    }
+}
+
+static void open_file(struct sink *sink)
+{
+    struct text path;
+
+    expand_pattern(&path, sink->pattern);
+    /* Not blocking, or a FIFO with no reader would hang the program. */
+    int descriptor =
+        open(path.data, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, 0666);
+
+    /* A program that closed its stdout must not find our file there. */
+    if (descriptor >= 0 && descriptor < FIRST_OWN_DESCRIPTOR) {
+        int low = descriptor;
+
+        descriptor = fcntl(low, F_DUPFD_CLOEXEC, FIRST_OWN_DESCRIPTOR);
+        close(low);
+    }
+    sink->descriptor = descriptor;
+    sink->opened_by = getpid();
+    if (descriptor < 0 || fstat(descriptor, &sink->identity) != 0)
+        give_up(sink, "open", path.data);
+    text_free(&path);
+}
+
+static bool same_file(const struct stat *one, const struct stat *other)
+{
+    return one->st_dev == other->st_dev && one->st_ino == other->st_ino;
+}
+
+/* A daemon may have closed our descriptor and reused the number, and a child needs its own %p. */
+static void revive_file(struct sink *sink)
+{
+    struct stat status;
+
+    if (fstat(sink->descriptor, &status) == 0 && same_file(&status, &sink->identity)) {
+        if (!unbuffered || !strstr(sink->pattern, "%p") || sink->opened_by == getpid())
+            return;
+        close(sink->descriptor);
+    }
+    open_file(sink);
+}
+
+static void write_now(struct sink *sink, const char *lines, size_t length)
+{
+    KEEP_ERRNO;
+    int cancel_state;
+
+    /* A thread cancelled in write would keep the lock for ever. */
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    if (sink->buffer)
+        revive_file(sink);
+
+    size_t done = sink->buffer
+                      ? write_unmixed(sink->descriptor, sink->identity.st_mode, lines, length)
+                      : write_stream(sink->descriptor, lines, length);
+
+    if (done < length && sink->descriptor != STDERR_FILENO) {
+        give_up(sink, "write to", sink->pattern ? sink->pattern : "stdout");
+        while (done > 0 && lines[done - 1] != '\n')
+            done--;
+        write_stream(STDERR_FILENO, lines + done, length - done);
+    }
+    pthread_setcancelstate(cancel_state, NULL);
+}
+
+static void flush_buffer(struct sink *sink)
+{
+    if (sink->used)
+        write_now(sink, sink->buffer, sink->used);
+    sink->used = 0;
+}
+
+static void flush_files(void)
+{
+    for (struct sink *sink = files; sink; sink = sink->next)
+        flush_buffer(sink);
+}
+
+__attribute__((destructor)) static void flush_at_exit(void)
+{
+    pthread_mutex_lock(&lock);
+    flush_files();
+    unbuffered = true;
+    pthread_mutex_unlock(&lock);
+}
+
+void sink_write(struct sink *sink, const char *lines, size_t length, bool flush)
+{
+    pthread_mutex_lock(&lock);
+    if (UNLIKELY(length > BUFFER_SIZE - sink->used))
+        flush_buffer(sink);
+    if (LIKELY(sink->buffer && length <= BUFFER_SIZE)) {
+        memcpy(sink->buffer + sink->used, lines, length);
+        sink->used += length;
+        if (flush || unbuffered)
+            flush_buffer(sink);
+    } else {
+        write_now(sink, lines, length);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+static void make_absolute(struct text *absolute, struct span pattern)
+{
+    char folder[PATH_MAX];
+
+    text_start(absolute, MESSAGE_LIMIT);
+    if (pattern.start[0] != '/' && getcwd(folder, sizeof folder)) {
+        for (const char *next = folder; *next; next++)
+            text_append(absolute, *next == '%' ? "%%" : next, *next == '%' ? 2 : 1);
+        text_append_string(absolute, "/");
+    }
+    text_append(absolute, pattern.start, pattern.length);
+}
+
+static struct sink *add_file(const struct text *pattern)
+{
+    struct sink *sink =
+        pattern->lost ? NULL : malloc(sizeof *sink + BUFFER_SIZE + pattern->length + 1);
+
+    if (!sink) {
+        sink_complain("cannot open %s: out of memory; logging to stderr", pattern->data);
+        return &standard_error;
+    }
+    *sink = (struct sink){.buffer = (char *)(sink + 1), .next = files};
+    sink->pattern = memcpy(sink->buffer + BUFFER_SIZE, pattern->data, pattern->length + 1);
+    open_file(sink);
+    files = sink;
+    return sink;
+}
+
+struct sink *sink_file(struct span pattern)
+{
+    struct text absolute;
+
+    make_absolute(&absolute, pattern);
+    pthread_mutex_lock(&lock);
+    /* Loggers that name one file share a buffer, which keeps their lines in order. */
+    struct sink *sink = files;
+
+    while (sink && strcmp(sink->pattern, absolute.data) != 0)
+        sink = sink->next;
+    if (!sink)
+        sink = add_file(&absolute);
+    pthread_mutex_unlock(&lock);
+    text_free(&absolute);
+    return sink;
+}
