@@ -1,0 +1,187 @@
+/* Events, and the commands that fail after the call that enqueued them has returned. */
+#include "why.h"
+
+#include "opencl/state/commands.h"
+#include "opencl/state/notes.h"
+
+#include <string.h>
+
+static cl_int status_of(cl_event event)
+{
+    return ASK(cl_int, clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+}
+
+static void tell_command(struct text *text, const struct command *command)
+{
+    text_add(text, "%s", command->call ? command->call : "a command");
+    if (command->kernel[0])
+        text_add(text, " of kernel '%s'", command->kernel);
+}
+
+static void tell_status(struct text *text, cl_int status)
+{
+    text_add(text, "status %d (%s)", status, name_of_code(status));
+}
+
+static void tell_failure(struct text *text, const struct object *event, cl_int status)
+{
+    struct object gate;
+
+    if (event->user_event) {
+        text_add(text, "a user event that was set to the negative ");
+        tell_status(text, status);
+        return;
+    }
+    text_add(text, "the event of ");
+    tell_command(text, &event->command);
+    text_add(text, ", which failed with ");
+    tell_status(text, status);
+    if (objects_get(event->gate.handle, &gate) && gate.serial == event->gate.serial &&
+        gate.status < 0) {
+        text_add(text, " after waiting for a user event that was set to ");
+        tell_status(text, gate.status);
+    }
+    commands_reported(event);
+}
+
+void check_failed_events(struct why *why)
+{
+    const char *name = why_has(why, "event_list") ? "event_list" : "event_wait_list";
+    const union value *list = call_named(why->call, name);
+    struct object event;
+    cl_event handle;
+
+    for (size_t i = 0; list && i < list[-1].number && i < LONGEST_LIST; i++) {
+        if (!PEEK_ELEMENT(&handle, list->pointer, i))
+            return;
+        if (!objects_get(handle, &event) || event.kind != KIND_EVENT)
+            continue;
+
+        cl_int status = status_of(handle);
+
+        if (status < 0 &&
+            why_broken(why, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "%s[%zu] is ", name, i))
+            tell_failure(&why->text, &event, status);
+    }
+}
+
+/* Records the text and closes it. */
+static void report_late(const struct call *call, cl_platform_id platform, cl_int code,
+                        struct text *text)
+{
+    notes_take_driver_text(text, true);
+    call_report(call->entry->name, platform, code, 0, text->data);
+    text_close(text);
+}
+
+void explain_doomed(const struct call *call, cl_platform_id platform, const struct command *command,
+                    cl_int status)
+{
+    struct text text;
+
+    text_open(&text);
+    text_add(&text, "the call returned success, but ");
+    tell_command(&text, command);
+    text_add(&text, " on its queue waited for a user event that was set to the negative ");
+    tell_status(&text, status);
+    text_add(&text, ", which ends such a command");
+    report_late(call, platform, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, &text);
+}
+
+void explain_polled(const struct call *call, const struct object *event, cl_int status)
+{
+    struct text text;
+
+    text_open(&text);
+    text_add(&text, "the call returned success, but this is ");
+    tell_failure(&text, event, status);
+    report_late(call, event->platform, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, &text);
+}
+
+void explain_failed_launch(const struct call *call, const struct command *launch, cl_int code)
+{
+    struct object queue;
+    struct text text;
+
+    objects_get(call->values[0].pointer, &queue);
+    text_open(&text);
+    text_add(&text, "kernel '%s': it was enqueued, and failed when the sync option waited for it",
+             launch->kernel);
+    report_late(call, queue.platform, code, &text);
+}
+
+static const char *as_progress(cl_int status)
+{
+    static const char *const names[] = {[CL_COMPLETE] = "CL_COMPLETE",
+                                        [CL_RUNNING] = "CL_RUNNING",
+                                        [CL_SUBMITTED] = "CL_SUBMITTED",
+                                        [CL_QUEUED] = "CL_QUEUED"};
+
+    return status >= 0 && status <= CL_QUEUED ? names[status] : "no status";
+}
+
+void explain_user_status(struct why *why)
+{
+    cl_int wanted = (cl_int)why_number(why, "execution_status");
+    cl_event handle = why_handle(why, "event");
+    struct object event;
+
+    if (wanted > CL_COMPLETE)
+        why_broken(why, CL_INVALID_VALUE,
+                   "execution_status is %d (%s), but must be CL_COMPLETE (0) or negative", wanted,
+                   as_progress(wanted));
+    if (!objects_get(handle, &event))
+        return;
+    if (ASK(cl_command_type, clGetEventInfo, handle, CL_EVENT_COMMAND_TYPE) != CL_COMMAND_USER) {
+        if (why_broken(why, CL_INVALID_EVENT,
+                       "event is not a user event from clCreateUserEvent; it belongs to "))
+            tell_command(&why->text, &event.command);
+        return;
+    }
+
+    cl_int status = status_of(handle);
+
+    if (status <= CL_COMPLETE)
+        why_broken(why, CL_INVALID_OPERATION,
+                   "the user event's status was already set to %s, and can be set only once",
+                   status ? phrase(why, "%d", status) : "CL_COMPLETE");
+}
+
+void explain_event_callback(struct why *why)
+{
+    cl_int type = (cl_int)why_number(why, "command_exec_callback_type");
+
+    if (type < CL_COMPLETE || type > CL_SUBMITTED)
+        why_broken(why, CL_INVALID_VALUE,
+                   "command_exec_callback_type is %s, but must be CL_SUBMITTED, CL_RUNNING or "
+                   "CL_COMPLETE",
+                   type == CL_QUEUED ? "CL_QUEUED (3)" : as_constant(why, (cl_uint)type));
+}
+
+void explain_profiling(struct why *why)
+{
+    const cl_int code = CL_PROFILING_INFO_NOT_AVAILABLE;
+    cl_event handle = why_handle(why, "event");
+    struct object event;
+
+    if (!objects_get(handle, &event) || why->code != code)
+        return;
+    if (event.user_event) {
+        why_broken(why, code, "event is a user event, and those have no profiling times");
+        return;
+    }
+
+    cl_int status = status_of(handle);
+
+    if (event.command.call && !event.profiled) {
+        why_broken(why, code, "the queue that ran %s was created without CL_QUEUE_PROFILING_ENABLE",
+                   event.command.call);
+    } else if (status > CL_COMPLETE && why_broken(why, code, "the event of ")) {
+        tell_command(&why->text, &event.command);
+        text_add(&why->text,
+                 " is still %s, not CL_COMPLETE; wait for it with clWaitForEvents first",
+                 as_progress(status));
+    } else if (status < 0 && why_broken(why, code, "event is ")) {
+        tell_failure(&why->text, &event, status);
+    }
+}

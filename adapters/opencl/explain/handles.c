@@ -1,0 +1,170 @@
+/* Every handle of a call: that it is live, of the right kind, and of the same context. */
+#include "why.h"
+
+#include "opencl/state/notes.h"
+
+#include <string.h>
+
+/* The first object with a context, which the others are compared with. */
+struct reference {
+    const char *name;
+    cl_context context;
+    bool is_queue;
+};
+
+static void check_dead(struct why *why, const char *name, const void *handle, enum kind kind,
+                       cl_int code)
+{
+    enum kind released = objects_released_kind(handle);
+    const char *wanted = name_of_kind(kind);
+    void *inside;
+
+    /* A driver keeps a released object while others use it, and then still takes its handle. */
+    if (released)
+        why_suspect(why, code, "%s (%p) is %s %s that was already released", name, handle,
+                    article(name_of_kind(released)), name_of_kind(released));
+    else if (code == why->code && peek(&inside, handle, sizeof inside) && is_live(inside, kind))
+        why_suspect(why, code, "%s (%p) is the address of %s %s handle, not the handle itself",
+                    name, handle, article(wanted), wanted);
+    else
+        why_suspect(why, code,
+                    "%s (%p) is not a live %s: no OpenCL call returned it, or it was released",
+                    name, handle, wanted);
+}
+
+bool check_handle(struct why *why, const char *name, const void *handle, enum kind kind,
+                  cl_int code)
+{
+    struct object object;
+
+    if (why->code == code_of_kind(kind))
+        code = why->code;
+    if (objects_get(handle, &object) && kinds_agree(object.kind, kind))
+        return true;
+    why->doubtful_handle = true;
+    if (object.kind) {
+        const char *found = name_of_kind(object.kind), *wanted = name_of_kind(kind);
+
+        why_broken(why, code, "%s is %s %s, not %s %s", name, article(found), found,
+                   article(wanted), wanted);
+    } else if (handle) {
+        check_dead(why, name, handle, kind, code);
+    } else if (why_broken(why, code, "%s is NULL", name)) {
+        notes_tell_null_result(&why->text, kind);
+    }
+    return false;
+}
+
+static cl_device_id root_of(cl_device_id device)
+{
+    for (int depth = 0; depth < MAX_DEVICES; depth++) {
+        cl_device_id parent = ASK(cl_device_id, clGetDeviceInfo, device, CL_DEVICE_PARENT_DEVICE);
+
+        if (!parent)
+            break;
+        device = parent;
+    }
+    return device;
+}
+
+static void check_membership(struct why *why, const char *name, cl_device_id device)
+{
+    cl_device_id members[MAX_DEVICES];
+    cl_program program = why_handle(why, "program");
+    cl_uint count =
+        ASK_ARRAY(members, MAX_DEVICES, clGetContextInfo, why->context, CL_CONTEXT_DEVICES);
+    bool member = false, related = false;
+
+    for (cl_uint i = 0; i < count; i++) {
+        member |= members[i] == device;
+        related |= root_of(members[i]) == root_of(device);
+    }
+    if (count && !member)
+        (related ? why_suspect : why_broken)(
+            why, CL_INVALID_DEVICE, "%s, %s, is not in the context, which has %s%s", name,
+            as_device(why, device), as_device(why, members[0]),
+            count > 1 ? phrase(why, " and %u more", count - 1) : "");
+    if (!member || !program || why->code != CL_INVALID_DEVICE)
+        return;
+    count = ASK_ARRAY(members, MAX_DEVICES, clGetProgramInfo, program, CL_PROGRAM_DEVICES);
+    while (count && members[count - 1] != device)
+        count--;
+    if (!count)
+        why_suspect(why, CL_INVALID_DEVICE, "%s, %s, is not one of the program's devices", name,
+                    as_device(why, device));
+}
+
+static void check_sub_buffer_origin(struct why *why, const char *name, cl_mem memory)
+{
+    size_t origin = ASK(size_t, clGetMemObjectInfo, memory, CL_MEM_OFFSET);
+    uint64_t alignment = why_limit(why, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;
+
+    if (alignment && origin % alignment)
+        why_suspect(why, CL_MISALIGNED_SUB_BUFFER_OFFSET,
+                    "%s is a sub-buffer at origin %zu, which is not a multiple of the %" PRIu64
+                    "-byte alignment of %s",
+                    name, origin, alignment, as_devices(why));
+}
+
+static void check_one(struct why *why, struct reference *first, const char *name, void *handle,
+                      enum kind kind, cl_int code)
+{
+    struct object object;
+
+    if (!check_handle(why, name, handle, kind, code) || !objects_get(handle, &object))
+        return;
+    if (kind == KIND_DEVICE && why->context)
+        check_membership(why, name, handle);
+    if (kind == KIND_BUFFER && why->queue && why->code == CL_MISALIGNED_SUB_BUFFER_OFFSET)
+        check_sub_buffer_origin(why, name, handle);
+    if (object.context && first->context && object.context != first->context)
+        (first->is_queue ? why_broken : why_suspect)(
+            why, CL_INVALID_CONTEXT, "%s belongs to context %p, but %s to a different one, %p",
+            name, (void *)object.context, first->name, (void *)first->context);
+    if (!first->context)
+        first->context = object.context;
+}
+
+static void check_list(struct why *why, struct reference *first, const struct parameter *parameter,
+                       const union value *list)
+{
+    cl_int code = parameter->role == ROLE_WAIT_LIST ? CL_INVALID_EVENT_WAIT_LIST
+                                                    : code_of_kind(parameter->detail);
+    char name[64];
+    void *handle;
+
+    for (size_t i = 0; i < list[-1].number && i < LONGEST_LIST && why->rank != RANK_PROVEN; i++) {
+        if (!PEEK_ELEMENT(&handle, list->pointer, i)) {
+            why->doubtful_handle = true;
+            return;
+        }
+        snprintf(name, sizeof name, "%s[%zu]", parameter->name, i);
+        if (!first->context)
+            first->name = "the first";
+        check_one(why, first, name, handle, parameter->detail, code);
+    }
+}
+
+void check_handles(struct why *why)
+{
+    const struct entry *entry = why->call->entry;
+    struct reference first = {.is_queue = entry->parameters[0].detail == KIND_QUEUE};
+
+    for (size_t i = 0; i < entry->count; i++) {
+        const struct parameter *parameter = &entry->parameters[i];
+        const union value *value = &why->call->values[i];
+        enum kind kind = parameter->detail;
+
+        if ((parameter->role == ROLE_LIST || parameter->role == ROLE_WAIT_LIST) && kind)
+            check_list(why, &first, parameter, value);
+        if (parameter->role != ROLE_HANDLE)
+            continue;
+        if (!first.context)
+            first.name = parameter->name;
+        if (value->pointer || parameter->required)
+            check_one(why, &first, parameter->name, value->pointer, kind, code_of_kind(kind));
+        else if (kind != KIND_QUEUE)
+            why_suspect(why, code_of_kind(kind), "%s is NULL, and the driver needs it here",
+                        parameter->name);
+    }
+}

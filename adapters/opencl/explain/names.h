@@ -1,0 +1,23 @@
+/* What OpenCL's numbers are called. */
+#ifndef ADAPTERS_OPENCL_EXPLAIN_NAMES_H
+#define ADAPTERS_OPENCL_EXPLAIN_NAMES_H
+
+#include "opencl/layer/call.h"
+#include "opencl/text.h"
+
+struct named {
+    uint64_t value;
+    const char *name;
+};
+
+/* Returns NULL for an unknown value. */
+const char *name_of_constant(uint64_t value);
+const char *name_of_code(cl_int code);
+const char *name_of_kind(enum kind kind);
+/* The code that rejects a handle of that kind. */
+cl_int code_of_kind(enum kind kind);
+
+uint64_t known_flags(enum flag_set set);
+void tell_flags(struct text *text, enum flag_set set, uint64_t flags);
+
+#endif

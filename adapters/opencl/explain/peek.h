@@ -1,0 +1,15 @@
+/* Reading the program's memory. The driver may have failed before it looked at a pointer, so the
+ * pointer may be wild, and the program must survive that as it would without urlast. */
+#ifndef ADAPTERS_OPENCL_EXPLAIN_PEEK_H
+#define ADAPTERS_OPENCL_EXPLAIN_PEEK_H
+
+#include "opencl/text.h"
+
+/* Returns false, and zeroes `copy`, unless all of it is readable. */
+bool peek(void *copy, const void *address, size_t size);
+#define PEEK_ELEMENT(copy, array, index) \
+    peek(copy, (array) ? (const char *)(array) + (index) * sizeof *(copy) : NULL, sizeof *(copy))
+/* Appends a string, or as much of it as is readable, and returns whether that was all. */
+bool peek_string(struct text *text, const char *string);
+
+#endif

@@ -1,0 +1,93 @@
+/* The search for the cause of one failure. Checks offer findings, and the best one is told.
+ *
+ * Drivers check in their own order, tolerate some mistakes, and return surprising codes. So each
+ * finding names the code that the specification gives it, and one that matches the driver's wins.
+ */
+#ifndef ADAPTERS_OPENCL_EXPLAIN_WHY_H
+#define ADAPTERS_OPENCL_EXPLAIN_WHY_H
+
+#include "explain.h"
+#include "names.h"
+#include "peek.h"
+
+#include <inttypes.h>
+
+enum { PHRASES = 12, PHRASE_SIZE = 256, LONGEST_LIST = 4096 };
+
+enum rank { RANK_NONE, RANK_OTHER_CODE, RANK_SUSPECTED, RANK_PROVEN };
+
+struct why {
+    const struct call *call;
+    cl_int code; /* the driver's; CL_SUCCESS for a call that has none */
+    enum rank rank;
+    cl_int found_code;
+    struct text text;
+    bool doubtful_handle; /* one of them must not be given to the driver */
+    /* From the call's handles, as far as they are known. */
+    cl_platform_id platform;
+    cl_context context;
+    cl_command_queue queue;
+    /* The device that the call or its queue names, or else the context's. */
+    cl_device_id devices[MAX_DEVICES];
+    cl_uint device_count;
+    char phrases[PHRASES][PHRASE_SIZE];
+    size_t phrase_count;
+};
+
+/* Both return whether this is now the best finding; more can then be added to `why->text`. */
+/* A rule is broken. That is told even under another code, if nothing better turns up. */
+bool why_broken(struct why *why, cl_int code, const char *format, ...) URLAST_PRINTF(3, 4);
+/* Something that only some drivers reject. It is told only if the driver gave this code. */
+bool why_suspect(struct why *why, cl_int code, const char *format, ...) URLAST_PRINTF(3, 4);
+/* For a size past a limit, which drivers also report as a lack of memory. */
+cl_int why_size_code(const struct why *why, cl_int code);
+
+/* The call's values by name, or 0 where it has no such parameter. */
+bool why_has(const struct why *why, const char *name);
+uint64_t why_number(const struct why *why, const char *name);
+size_t why_size(const struct why *why, const char *name);
+void *why_pointer(const struct why *why, const char *name);
+bool why_triple(const struct why *why, const char *name, size_t triple[3]);
+/* The handle if it is safe to query, and otherwise NULL. */
+void *why_handle(const struct why *why, const char *name);
+bool is_live(const void *handle, enum kind kind);
+bool kinds_agree(enum kind one, enum kind other);
+
+/* A number or bit field that a device reports, or 0. */
+uint64_t device_number(cl_device_id device, cl_device_info name);
+/* 120 for OpenCL 1.2. */
+unsigned device_version(cl_device_id device);
+bool device_has_extension(cl_device_id device, const char *extension);
+/* Over `why->devices`: the greatest value, and whether all of them lack the bits. */
+uint64_t why_limit(const struct why *why, cl_device_info name);
+bool why_devices_lack(const struct why *why, cl_device_info name, uint64_t bits);
+
+/* Pieces of a message. Each lasts until PHRASES more have been made. */
+const char *phrase(struct why *why, const char *format, ...) URLAST_PRINTF(2, 3);
+const char *as_size(struct why *why, uint64_t size);
+const char *as_constant(struct why *why, uint64_t value);
+const char *as_flags(struct why *why, enum flag_set set, uint64_t flags);
+const char *as_sizes(struct why *why, const size_t *sizes, size_t count, const char *separator);
+const char *as_devices(struct why *why);
+const char *as_device(struct why *why, cl_device_id device);
+const char *plural(uint64_t count);
+const char *article(const char *noun);
+
+/* ---- Checks that several files share ---- */
+
+void check_handles(struct why *why);
+/* Returns whether the handle is live. `code` is the one that the call has for a bad one. */
+bool check_handle(struct why *why, const char *name, const void *handle, enum kind kind,
+                  cl_int code);
+void check_parameters(struct why *why);
+void check_flags(struct why *why, const char *name, enum flag_set set, uint64_t flags);
+void check_query(struct why *why);
+void check_failed_events(struct why *why);
+void check_platforms(struct why *why);
+void check_command_buffer(struct why *why);
+
+/* Reports `value` if it is above the devices' limit `name`. */
+void check_limit(struct why *why, cl_int code, const char *what, uint64_t value,
+                 cl_device_info name);
+
+#endif

@@ -1,0 +1,207 @@
+#include "notes.h"
+
+#include "opencl/explain/names.h"
+#include "opencl/layer/parameters.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <time.h>
+
+enum { NOTES = 16, NOTE_SIZE = 2048, NULL_RESULTS = 4, DETAIL_KEPT = 400 };
+
+/* Drivers also speak during calls that succeed, which nothing clears up after. */
+static const double FRESH_SECONDS = 0.25;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static size_t note_count;
+static struct note {
+    pthread_t thread;
+    double time;
+    char text[NOTE_SIZE];
+} notes[NOTES];
+
+/* For each kind, the last failure of each of a few threads, newest first. */
+static struct null_result {
+    pthread_t thread;
+    char text[DETAIL_KEPT + 128];
+} null_results[KIND_COUNT][NULL_RESULTS];
+
+static void take_lock(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
+static void drop_lock(void)
+{
+    pthread_mutex_unlock(&lock);
+}
+
+__attribute__((constructor)) static void guard_fork(void)
+{
+    pthread_atfork(take_lock, drop_lock, drop_lock);
+}
+
+static double now(void)
+{
+    struct timespec time;
+
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static void copy_as_one_line(char line[NOTE_SIZE], const char *text)
+{
+    size_t length = 0;
+
+    for (; *text && length < NOTE_SIZE - 1; text++) {
+        if (!isspace((unsigned char)*text))
+            line[length++] = *text;
+        else if (length && text[1] && !isspace((unsigned char)text[1]))
+            line[length++] = ' ';
+    }
+    line[length] = '\0';
+}
+
+static void add_note(const char *text)
+{
+    int saved_errno = errno;
+    char line[NOTE_SIZE];
+
+    copy_as_one_line(line, text);
+    take_lock();
+
+    struct note *note = &notes[note_count++ % NOTES];
+
+    note->thread = pthread_self();
+    note->time = now();
+    memcpy(note->text, line, sizeof line);
+    drop_lock();
+    UR_LOG(UR_LOGGER_LEVEL_INFO, "the driver says: %s", line);
+    errno = saved_errno;
+}
+
+void notes_take_driver_text(struct text *text, bool late)
+{
+    take_lock();
+    for (size_t i = 0; i < NOTES; i++) {
+        struct note *note = &notes[(note_count + i) % NOTES];
+        bool own = note->text[0] && pthread_equal(note->thread, pthread_self());
+
+        if (own && (late || now() - note->time < FRESH_SECONDS))
+            text_add(text, "; the driver said: %s", note->text);
+        else if (late && note->text[0])
+            text_add(text, "; on another thread the driver said: %s", note->text);
+        if (own || late)
+            note->text[0] = '\0';
+    }
+    drop_lock();
+}
+
+/* user_data cannot carry the program's callback, since Oclgrind passes it in the wrong place. So
+ * each distinct callback gets a listener of its own, and all four arguments go through unchanged.
+ */
+#define LISTENERS(X) \
+    X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15)
+#define DEFINE_LISTENER(index) \
+    static void CL_CALLBACK listener_##index(const char *text, const void *info, size_t size, \
+                                             void *user_data) \
+    { \
+        hear(index, text, info, size, user_data); \
+    }
+#define LISTENER(index) listener_##index,
+
+/* The first stays NULL, for contexts with no callback. */
+static _Atomic context_callback callbacks[16];
+
+static void hear(size_t index, const char *text, const void *info, size_t size, void *user_data)
+{
+    context_callback callback = callbacks[index];
+
+    if (driver_probing)
+        return;
+    if (text)
+        add_note(text);
+    if (callback)
+        callback(text, info, size, user_data);
+}
+
+LISTENERS(DEFINE_LISTENER)
+
+void notes_listen(struct call *call)
+{
+    static const context_callback listeners[COUNT(callbacks)] = {LISTENERS(LISTENER)};
+    union value *notify = call_with_role(call, ROLE_CALLBACK);
+    context_callback callback = (context_callback)notify->pointer;
+
+    /* user_data with no callback is a mistake that the driver must still see. */
+    if (!callback && !notify[1].pointer)
+        notify->pointer = (void *)listeners[0];
+    for (size_t i = 1; callback && i < COUNT(callbacks); i++) {
+        context_callback holder = NULL;
+
+        if (atomic_compare_exchange_strong(&callbacks[i], &holder, callback) ||
+            holder == callback) {
+            notify->pointer = (void *)listeners[i];
+            return;
+        }
+    }
+}
+
+static enum kind kind_withheld(const struct call *call)
+{
+    const union value *results = call_with_role(call, ROLE_RESULTS);
+    const union value *event = call_with_role(call, ROLE_EVENT_RESULT);
+
+    if (results)
+        return call->entry->parameters[results - call->values].detail;
+    if (event && event->pointer && event->pointer != &call->spare.event)
+        return KIND_EVENT;
+    return call->result ? KIND_NONE : call->entry->makes;
+}
+
+static struct null_result *null_results_of(enum kind kind)
+{
+    return null_results[kind_is_memory(kind) ? KIND_MEMORY : kind];
+}
+
+/* This thread's own entry, or `otherwise`. */
+static size_t find_own(const struct null_result *results, size_t otherwise)
+{
+    for (size_t i = 0; i < NULL_RESULTS; i++)
+        if (results[i].text[0] && pthread_equal(results[i].thread, pthread_self()))
+            return i;
+    return otherwise;
+}
+
+void notes_add_null_result(const struct call *call, const char *detail)
+{
+    enum kind kind = kind_withheld(call);
+    struct null_result added = {.thread = pthread_self()}, *results = null_results_of(kind);
+
+    if (!kind)
+        return;
+
+    size_t length = strcspn(detail, "\n"), kept = length < DETAIL_KEPT ? length : DETAIL_KEPT;
+
+    snprintf(added.text, sizeof added.text, "%s (%s: %.*s%s)", call->entry->name,
+             call->entry->no_code ? "NULL" : name_of_code(call->code), (int)kept, detail,
+             detail[kept] ? "..." : "");
+    take_lock();
+    memmove(results + 1, results, find_own(results, NULL_RESULTS - 1) * sizeof *results);
+    results[0] = added;
+    drop_lock();
+}
+
+void notes_tell_null_result(struct text *text, enum kind kind)
+{
+    const struct null_result *results = null_results_of(kind);
+
+    take_lock();
+    if (results[0].text[0])
+        text_add(text, "; the last call that failed to give one was %s",
+                 results[find_own(results, 0)].text);
+    drop_lock();
+}

@@ -1,0 +1,19 @@
+/* Short texts kept for a later failure: what drivers tell a context's callback, and why a call
+ * returned no handle. */
+#ifndef ADAPTERS_OPENCL_STATE_NOTES_H
+#define ADAPTERS_OPENCL_STATE_NOTES_H
+
+#include "opencl/layer/call.h"
+#include "opencl/text.h"
+
+/* A `before` hook that puts a listener in front of the context's callback. */
+void notes_listen(struct call *call);
+/* Appends and forgets what drivers have just said on this thread; with `late`, on any thread. */
+void notes_take_driver_text(struct text *text, bool late);
+
+/* Remembers the failure, if the call was to give the program a handle. */
+void notes_add_null_result(const struct call *call, const char *detail);
+/* Appends the last such failure for that kind of handle, if there was one. */
+void notes_tell_null_result(struct text *text, enum kind kind);
+
+#endif
