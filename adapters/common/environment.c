@@ -55,7 +55,7 @@ static bool list_names(const char *list, const char *separators, const char *pat
         char entry[PATH_MAX], resolved[PATH_MAX];
 
         snprintf(entry, sizeof entry, "%.*s", (int)length, list);
-        if (strchr(entry, '/') && realpath(entry, resolved) && strcmp(resolved, path) == 0)
+        if (strcmp(strchr(entry, '/') && realpath(entry, resolved) ? resolved : entry, path) == 0)
             return true;
         list += length;
     }
@@ -87,14 +87,19 @@ static ur_result_t add_path(const char *variable, const char *path)
     return result;
 }
 
-ur_result_t environment_add_own(const char *variable, const char *sibling)
+ur_result_t environment_add(const char *variable, const char *entry)
 {
     int saved_errno = errno;
-    char path[PATH_MAX];
-    ur_result_t result = find_own_path(sibling, path);
+    ur_result_t result = add_path(variable, entry);
 
-    if (result == UR_RESULT_SUCCESS)
-        result = add_path(variable, path);
     errno = saved_errno;
     return result;
+}
+
+ur_result_t environment_add_own(const char *variable, const char *sibling)
+{
+    char path[PATH_MAX];
+    ur_result_t result = environment_own_path(sibling, path);
+
+    return result == UR_RESULT_SUCCESS ? environment_add(variable, path) : result;
 }

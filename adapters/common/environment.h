@@ -12,6 +12,8 @@ ur_result_t environment_own_path(const char *sibling, char path[PATH_MAX]);
 /* Adds that path to the end of a ':'-separated list, unless an entry already names the file.
  * Declines if the list cannot hold the path. */
 ur_result_t environment_add_own(const char *variable, const char *sibling);
+/* The same for an entry given as it is. */
+ur_result_t environment_add(const char *variable, const char *entry);
 
 /* setenv that declines on failure. */
 ur_result_t environment_set(const char *variable, const char *value);

@@ -1,5 +1,7 @@
 #include "common/library.h"
 
+#include "common/stem.h"
+
 #include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
@@ -11,26 +13,12 @@ struct search {
     char path[PATH_MAX];
 };
 
-static bool has_stem(const char *path, const char *file)
-{
-    const char *name = basename(path);
-    size_t stem = strcspn(file, ".");
-
-    if (strncmp(name, file, stem) != 0)
-        return false;
-    name += stem;
-    /* A Python wheel renames the libraries that it bundles, with a hash. */
-    if (*name == '-')
-        name += 1 + strspn(name + 1, "0123456789abcdef");
-    return strncmp(name, ".so", 3) == 0;
-}
-
 static int note_match(struct dl_phdr_info *object, size_t size, void *data)
 {
     struct search *search = data;
 
     (void)size;
-    return has_stem(object->dlpi_name, search->file) &&
+    return stem_matches(object->dlpi_name, search->file) &&
            memccpy(search->path, object->dlpi_name, '\0', sizeof search->path);
 }
 

@@ -11,6 +11,7 @@ struct library {
     void *handle; /* NULL at first; once found, the library stays loaded */
 };
 
+/* An initializer, for a variable at file scope. */
 #define LIBRARY(...) \
     { \
         (const char *const[]){__VA_ARGS__, NULL}, NULL \

@@ -1,0 +1,210 @@
+/* The driver's error log, which came with CUDA 12.9. A failing call writes any number of reasons
+ * and then "Returning CODE (NAME) from FUNCTION", on its own thread, before it returns. */
+#include "cuda/cuda.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unwind.h>
+
+enum { LEVEL_ERROR = 0, INVALID_CONTEXT = 201 };
+enum { REASON_SIZE = 2048, DUMP_SIZE = 25600, DEEPEST_FRAME = 64 };
+
+typedef void log_callback(void *data, int level, char *text, size_t length);
+
+struct ending {
+    int code;
+    char call[HOOK_NAME_SIZE];
+};
+
+/* Who called into the driver, as the stack tells. */
+struct origin {
+    struct hook_call *hooked; /* the innermost trampoline, if there is one */
+    uintptr_t caller;         /* the first frame beyond the driver */
+    uintptr_t caller_frame;
+    bool reached_driver;
+    int depth;
+};
+
+static _Thread_local struct {
+    char reasons[REASON_SIZE];
+    uintptr_t caller, caller_frame; /* of the call that gave the reasons */
+    bool recording;
+    unsigned read_up_to; /* this thread's place in the driver's buffer */
+} thread;
+
+static struct link_map *driver_object;
+
+bool driver_is_lookup(const char *name)
+{
+    return strcmp(name, "cuGetProcAddress") == 0 || strcmp(name, "cuGetExportTable") == 0;
+}
+
+static bool read_ending(const char *line, struct ending *ending)
+{
+    static const char start[] = "Returning ", from[] = ") from ";
+    const char *call = strstr(line, from);
+
+    if (strncmp(line, start, strlen(start)) != 0 || !call)
+        return false;
+    ending->code = (int)strtol(line + strlen(start), NULL, 10);
+    call += strlen(from);
+    snprintf(ending->call, sizeof ending->call, "%.*s", (int)strcspn(call, "_ \n"), call);
+    return true;
+}
+
+static void add_reason(char reasons[REASON_SIZE], const char *line, size_t length)
+{
+    size_t used = strlen(reasons);
+
+    snprintf(reasons + used, REASON_SIZE - used, "%s%.*s", used ? ", " : "", (int)length, line);
+}
+
+static bool is_in_driver(uintptr_t address)
+{
+    Dl_info place;
+    void *object;
+
+    return dladdr1((void *)address, &place, &object, RTLD_DL_LINKMAP) && object == driver_object;
+}
+
+static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *frame, void *data)
+{
+    struct origin *origin = data;
+    uintptr_t address = _Unwind_GetIP(frame);
+
+    if (urGetHookEngine()->is_return_address((void *)address)) {
+        origin->hooked = (struct hook_call *)_Unwind_GetCFA(frame);
+    } else if (!origin->caller && is_in_driver(address)) {
+        origin->reached_driver = true;
+    } else if (!origin->caller && origin->reached_driver) {
+        origin->caller = address;
+        origin->caller_frame = _Unwind_GetCFA(frame);
+    }
+    return !origin->hooked && ++origin->depth < DEEPEST_FRAME ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+/* Runtimes ask for the current context's device in order to learn that there is none. */
+static bool is_probe(const struct ending *ending)
+{
+    return driver_is_lookup(ending->call) ||
+           (ending->code == INVALID_CONTEXT && strcmp(ending->call, "cuCtxGetDevice") == 0);
+}
+
+static void record_ending(const struct ending *ending)
+{
+    thread.recording = true;
+    report_failure(&(struct report){.failure = {.code_set = &cuda_code_sets[SET_DRIVER],
+                                                .native = ending->code,
+                                                .flags = UR_RECORD_HOOKED,
+                                                .call = ending->call}});
+    thread.recording = false;
+}
+
+/* Inside a trampoline the reasons wait for it: only it knows whether the program's call fails. */
+static void take_line(const char *line, size_t length)
+{
+    struct origin origin = {0};
+    struct ending ending;
+    bool ends = read_ending(line, &ending);
+
+    if (ends && !report_is_failure(&cuda_code_sets[SET_DRIVER], ending.code))
+        return;
+    _Unwind_Backtrace(visit_frame, &origin);
+    if (origin.hooked
+            ? !origin.hooked->note
+            : origin.caller != thread.caller || origin.caller_frame != thread.caller_frame)
+        thread.reasons[0] = '\0';
+    if (origin.hooked)
+        origin.hooked->note = 1;
+    thread.caller = origin.hooked || ends ? 0 : origin.caller;
+    thread.caller_frame = origin.caller_frame;
+    if (!ends)
+        add_reason(thread.reasons, line, length);
+    else if (is_probe(&ending))
+        thread.reasons[0] = '\0';
+    else if (!origin.hooked && !capture_is_own((void *)origin.caller))
+        record_ending(&ending);
+}
+
+static void on_log(void *data, int level, char *text, size_t length)
+{
+    int saved_errno = errno;
+    char line[REASON_SIZE];
+
+    (void)data;
+    snprintf(line, sizeof line, "%.*s", (int)(length < sizeof line ? length : sizeof line), text);
+    if (level != LEVEL_ERROR)
+        UR_LOG(UR_LOGGER_LEVEL_WARN, "the driver says: %s", line);
+    else if (!thread.recording)
+        take_line(line, strlen(line));
+    errno = saved_errno;
+}
+
+bool driver_log_listen(void)
+{
+    static bool tried;
+    int (*listen)(log_callback *, void *, void **);
+    void *registration;
+
+    if (__atomic_load_n(&tried, __ATOMIC_ACQUIRE))
+        return true;
+    listen = library_symbol(&cuda_driver, "cuLogsRegisterCallback");
+    if (!listen || __atomic_exchange_n(&tried, true, __ATOMIC_ACQ_REL))
+        return listen != NULL;
+    dlinfo(cuda_driver.handle, RTLD_DI_LINKMAP, &driver_object);
+    return listen(on_log, NULL, &registration) == 0;
+}
+
+/* Each line of the buffer is "[TIME][THREAD][CUDA][LEVEL] TEXT". The reasons are those of this
+ * thread's last call that wrote any, if its code is the failure's or it gave none. */
+static void find_reasons(char *dump, const struct report *report, char reasons[REASON_SIZE])
+{
+    char tag[64], *rest;
+    struct ending ending;
+    bool ended = false;
+
+    snprintf(tag, sizeof tag, "][%lu][CUDA][E] ", (unsigned long)pthread_self());
+    for (char *line = strtok_r(dump, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
+        const char *text = strstr(line, tag);
+
+        if (!text)
+            continue;
+        text += strlen(tag);
+        if (ended)
+            reasons[0] = '\0';
+        ended = read_ending(text, &ending);
+        if (!ended)
+            add_reason(reasons, text, strlen(text));
+    }
+    /* Only the runtime gives a reason with no code after it. */
+    if (ended ? ending.code != report->failure.native
+              : report->failure.code_set != &cuda_code_sets[SET_RUNTIME])
+        reasons[0] = '\0';
+}
+
+/* The driver keeps its last lines, so a check macro needs no callback to have been there. */
+static void explain_from_buffer(struct report *report)
+{
+    int (*read_log)(unsigned *, char *, size_t *, unsigned) =
+        library_symbol(&cuda_driver, "cuLogsDumpToMemory");
+    size_t size = DUMP_SIZE;
+    char *dump = read_log ? calloc(size + 1, 1) : NULL;
+    char reasons[REASON_SIZE] = "";
+
+    if (dump && read_log(&thread.read_up_to, dump, &size, 0) == 0)
+        find_reasons(dump, report, reasons);
+    if (*reasons)
+        report_finding(report, "the driver last logged: %s", reasons);
+    free(dump);
+}
+
+void driver_log_explain(struct report *report)
+{
+    if (!(report->failure.flags & UR_RECORD_HOOKED))
+        explain_from_buffer(report);
+    else if (*thread.reasons && (!report->call || report->call->note))
+        report_finding(report, "the driver says: %s", thread.reasons);
+}

@@ -1,0 +1,1 @@
+$(eval $(call hooked_adapter,hip))

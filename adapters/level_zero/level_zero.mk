@@ -1,0 +1,1 @@
+$(eval $(call hooked_adapter,level_zero))
