@@ -17,6 +17,7 @@ enum { LOADER_SLOT = 0, SLOT_COUNT = 32, NAME_SIZE = 32 };
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define OUT_OF_LINE __attribute__((noinline))
+#define ALWAYS_INLINE inline __attribute__((always_inline))
 #define HIDDEN __attribute__((visibility("hidden")))
 #define LOAD_RELAXED(object) atomic_load_explicit(&(object), memory_order_relaxed)
 

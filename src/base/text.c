@@ -1,7 +1,5 @@
 #include "base/text.h"
 
-#include <stdlib.h>
-
 const char text_out_of_memory_note[] = " [cut: out of memory]";
 
 /* Makes room for as much of `more` as the limit and the heap allow, and returns how much fits. */
@@ -45,8 +43,7 @@ void text_append_growing(struct text *text, const char *bytes, size_t length)
     advance(text, kept, length);
 }
 
-URLAST_PRINTF(2, 0)
-static void append_printed(struct text *text, const char *format, va_list args)
+void text_append_printed(struct text *text, const char *format, va_list args)
 {
     size_t room = text->capacity - 1 - text->length;
     va_list again;
@@ -73,17 +70,14 @@ static void append_printed(struct text *text, const char *format, va_list args)
 
 void text_append_vformat(struct text *text, const char *format, va_list args)
 {
-    const char *conversion = strchrnul(format, '%');
+    size_t length;
 
-    if (!*conversion) {
-        text_append(text, format, (size_t)(conversion - format));
-    } else if (conversion == format && format[1] == 's' && !format[2]) {
-        const char *string = va_arg(args, const char *);
-
-        text_append_string(text, string ? string : "(null)");
-    } else {
-        append_printed(text, format, args);
-    }
+    if (format_is_one_string(format))
+        text_append_string(text, format_string_argument(va_arg(args, const char *)));
+    else if (format_is_literal(format, &length))
+        text_append(text, format, length);
+    else
+        text_append_printed(text, format, args);
 }
 
 void text_append_format(struct text *text, const char *format, ...)
@@ -106,22 +100,13 @@ size_t text_cut(char *data, size_t length, const char *note)
     return end + note_length;
 }
 
-bool text_note_loss(struct text *text)
+void text_cut_with_note(struct text *text)
 {
     char note[80];
 
-    if (LIKELY(!text->lost))
-        return false;
     snprintf(note, sizeof note, " [cut: %zu bytes is over the limit of %zu MiB]",
              text->length + text->lost, text->limit / MEBIBYTE);
     text->length = text_cut(text->data, text->length,
                             text->length == text->limit ? note : text_out_of_memory_note);
     text->lost = 0;
-    return true;
-}
-
-void text_free(struct text *text)
-{
-    if (text->on_heap)
-        free(text->data);
 }

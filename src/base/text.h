@@ -6,6 +6,7 @@
 #include "base/base.h"
 
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 struct text {
@@ -54,14 +55,48 @@ static inline void text_append_string(struct text *text, const char *string)
     text_append(text, string, strlen(string));
 }
 
+/* Two kinds of format need no printf: one with no conversion, and "%s". */
+static inline bool format_is_literal(const char *format, size_t *length)
+{
+    const char *conversion = strchrnul(format, '%');
+
+    *length = (size_t)(conversion - format);
+    return !*conversion;
+}
+
+static inline bool format_is_one_string(const char *format)
+{
+    return format[0] == '%' && format[1] == 's' && !format[2];
+}
+
+static inline const char *format_string_argument(const char *string)
+{
+    return string ? string : "(null)";
+}
+
+/* Always goes through printf; the next two do only if they must. */
+void text_append_printed(struct text *text, const char *format, va_list args) URLAST_PRINTF(2, 0);
 void text_append_format(struct text *text, const char *format, ...) URLAST_PRINTF(2, 3);
 void text_append_vformat(struct text *text, const char *format, va_list args) URLAST_PRINTF(2, 0);
 /* As urEscapeText. */
 void text_append_escaped(struct text *text, const char *bytes, size_t length);
 
+void text_cut_with_note(struct text *text);
+
 /* If anything was lost, ends the text with a note that says so, and returns true. */
-bool text_note_loss(struct text *text);
-void text_free(struct text *text);
+static inline bool text_note_loss(struct text *text)
+{
+    if (LIKELY(!text->lost))
+        return false;
+    text_cut_with_note(text);
+    return true;
+}
+
+static inline void text_free(struct text *text)
+{
+    if (text->on_heap)
+        free(text->data);
+}
 
 /* `data` holds `length` bytes and has room for one more. Replaces their end with `note`, on a UTF-8
  * boundary, and returns the new length. */

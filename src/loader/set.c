@@ -66,16 +66,35 @@ OUT_OF_LINE static ur_result_t set_any_text(ur_platform_handle_t platform, ur_re
     return set_composed("recording a result", platform, result, native, &message);
 }
 
-ur_result_t urSetLastMessage(ur_platform_handle_t platform, ur_result_t result, int64_t native,
-                             const char *text, size_t length)
+/* A short message for a plain platform goes straight into the store's next entry. */
+static inline bool can_set_directly(ur_platform_handle_t platform, unsigned *slot)
+{
+    return platform_find_quickly(platform, slot) && thread_results.store;
+}
+
+static inline bool is_short(size_t length)
+{
+    return length > 0 && length < RECORD_ROOM;
+}
+
+OUT_OF_LINE static ur_result_t finish_slowly(struct entry *entry, unsigned slot, const char *text)
+{
+    ur_result_t result = entry->record.result;
+
+    if (text)
+        memcpy(entry->room, text, entry->record.message_length);
+    store_tidy(thread_results.store);
+    announce(slot, result);
+    return result;
+}
+
+/* `text` is NULL if the message is in the entry already. The copy comes last, so that nothing but
+ * the result has to outlive a call. */
+static ALWAYS_INLINE ur_result_t set_directly(unsigned slot, ur_platform_handle_t platform,
+                                              ur_result_t result, int64_t native, const char *text,
+                                              size_t length)
 {
     struct store *store = thread_results.store;
-    unsigned slot;
-
-    if (UNLIKELY(!platform_find_quickly(platform, &slot) || !store || !text ||
-                 length - 1 >= RECORD_ROOM - 1))
-        return set_any_text(platform, result, native, text, length);
-
     struct entry *entry = store->free;
 
     describe(&entry->record, slot, platform, result, native);
@@ -83,10 +102,38 @@ ur_result_t urSetLastMessage(ur_platform_handle_t platform, ur_result_t result, 
     entry->record.message = entry->room;
     entry->record.message_length = length;
     entry->room[length] = '\0';
-    memcpy(entry->room, text, length);
-    store_commit(store, slot);
-    announce(slot, result);
+    if (UNLIKELY(store_commit(store, slot) || announce_has_listeners(slot)))
+        return finish_slowly(entry, slot, text);
+    if (text)
+        memcpy(entry->room, text, length);
     return result;
+}
+
+static ALWAYS_INLINE ur_result_t set_text(ur_platform_handle_t platform, ur_result_t result,
+                                          int64_t native, const char *text, size_t length)
+{
+    unsigned slot;
+
+    if (LIKELY(can_set_directly(platform, &slot) && text && is_short(length)))
+        return set_directly(slot, platform, result, native, text, length);
+    return set_any_text(platform, result, native, text, length);
+}
+
+ur_result_t urSetLastMessage(ur_platform_handle_t platform, ur_result_t result, int64_t native,
+                             const char *text, size_t length)
+{
+    return set_text(platform, result, native, text, length);
+}
+
+URLAST_PRINTF(4, 0)
+OUT_OF_LINE static ur_result_t set_any_format(ur_platform_handle_t platform, ur_result_t result,
+                                              int64_t native, const char *format, va_list args)
+{
+    struct text message;
+
+    store_compose(&message);
+    text_append_printed(&message, format, args);
+    return set_composed("recording a result", platform, result, native, &message);
 }
 
 URLAST_PRINTF(4, 0)
@@ -94,27 +141,39 @@ OUT_OF_LINE static ur_result_t set_formatted(ur_platform_handle_t platform, ur_r
                                              int64_t native, const char *format, va_list args)
 {
     KEEP_ERRNO;
-    struct text message;
+    unsigned slot;
 
-    store_compose(&message);
-    text_append_vformat(&message, format, args);
-    if (message.length >= RECORD_ROOM)
-        return set_composed("recording a result", platform, result, native, &message);
-    result = urSetLastMessage(platform, result, native, message.data, message.length);
-    store_discard(&message);
-    return result;
+    /* After a long message the next is likely long too, and would be formatted twice. */
+    if (LIKELY(can_set_directly(platform, &slot) &&
+               store_last(slot)->message_length < RECORD_ROOM)) {
+        va_list trial;
+
+        va_copy(trial, args);
+        size_t length =
+            (size_t)vsnprintf(thread_results.store->free->room, RECORD_ROOM, format, trial);
+        va_end(trial);
+        if (LIKELY(is_short(length)))
+            return set_directly(slot, platform, result, native, NULL, length);
+    }
+    return set_any_format(platform, result, native, format, args);
 }
 
 ur_result_t urSetLastResult(ur_platform_handle_t platform, ur_result_t result, int64_t native,
                             const char *format, ...)
 {
-    const char *conversion = format ? strchrnul(format, '%') : NULL;
+    size_t length = 0;
     va_list args;
 
-    if (!conversion || !*conversion)
-        return urSetLastMessage(platform, result, native, format, (size_t)(conversion - format));
+    if (!format || LIKELY(format_is_literal(format, &length)))
+        return set_text(platform, result, native, format, length);
     va_start(args, format);
-    result = set_formatted(platform, result, native, format, args);
+    if (format_is_one_string(format)) {
+        const char *text = format_string_argument(va_arg(args, const char *));
+
+        result = urSetLastMessage(platform, result, native, text, strlen(text));
+    } else {
+        result = set_formatted(platform, result, native, format, args);
+    }
     va_end(args);
     return result;
 }

@@ -1,19 +1,16 @@
-/* A function and its user data are published together as a binding. A caller counts itself into
- * the binding and then checks that it is still current, so a setter only has to swap the pointer
- * and wait for the count to drain. Bindings are reused but never freed, which makes counting into
- * a stale one harmless. */
+/* A function and its user data are published together as a binding. A thread says which binding it
+ * is about to call and then checks that it is still current, so a setter only has to swap the
+ * pointer and wait until no thread names the old one. Bindings are reused but never freed. */
 #include "logger/callback.h"
+
+#include "logger/sink.h"
 
 #include <stdlib.h>
 #include <time.h>
 
-enum { CACHE_LINE = 64, STRIPES = 16, DEEPEST_NESTING = 4 };
+enum { CACHE_LINE = 64, DEEPEST_NESTING = 4, CALLERS_PER_BLOCK = 64 };
 
 struct binding {
-    /* Threads count on different cache lines, or two would be ten times slower than one. */
-    struct {
-        _Alignas(CACHE_LINE) atomic_uint calls;
-    } stripes[STRIPES];
     ur_logger_callback_t function;
     void *user_data;
     atomic_int level;
@@ -21,97 +18,128 @@ struct binding {
     struct binding *next;
 };
 
+/* Not thread-local itself: a setter must be able to read it while its thread is exiting. */
 struct caller {
-    struct binding *inside[DEEPEST_NESTING];
+    _Alignas(CACHE_LINE) _Atomic(struct binding *) inside[DEEPEST_NESTING];
     unsigned depth;
-    unsigned stripe; /* plus one; 0 before the first call */
+    bool taken;
 };
+
+static struct block {
+    struct caller callers[CALLERS_PER_BLOCK];
+    struct block *next;
+} first_block;
+
+#define FOR_EACH_CALLER(name) \
+    for (struct block *block = &first_block; block; block = block->next) \
+        for (struct caller *name = block->callers; (name) < block->callers + CALLERS_PER_BLOCK; \
+             (name)++)
 
 static _Atomic(struct binding *) current[SLOT_COUNT];
 static struct binding *bindings[SLOT_COUNT];
 static uint64_t last_ticket;
 static pthread_key_t exit_key;
 static bool have_exit_key;
-static THREAD_LOCAL struct caller caller;
+static THREAD_LOCAL struct caller *self;
 
 static void forget_other_threads(void);
 FORK_SAFE_MUTEX(lock, START_CALLBACKS, (void)0, forget_other_threads());
 
-static atomic_uint *own_count(struct binding *binding)
+static void dismiss(struct caller *caller)
 {
-    return &binding->stripes[caller.stripe - 1].calls;
+    for (unsigned i = 0; i < DEEPEST_NESTING; i++)
+        atomic_store(&caller->inside[i], NULL);
+    caller->depth = 0;
+    caller->taken = false;
 }
 
 static void forget_other_threads(void)
 {
-    for (unsigned slot = 0; slot < SLOT_COUNT; slot++)
-        for (struct binding *binding = bindings[slot]; binding; binding = binding->next)
-            for (unsigned i = 0; i < STRIPES; i++)
-                atomic_store(&binding->stripes[i].calls, 0);
-    for (unsigned i = 0; i < caller.depth; i++)
-        atomic_fetch_add(own_count(caller.inside[i]), 1);
+    FOR_EACH_CALLER (caller)
+        if (caller->taken && caller != self)
+            dismiss(caller);
 }
 
-/* A thread that is cancelled or exits inside a callback must not keep setters waiting. */
-static void leave_all(void *unused)
+/* This also covers a thread that is cancelled inside a callback. */
+static void dismiss_self(void *caller)
 {
-    (void)unused;
-    while (caller.depth)
-        atomic_fetch_sub(own_count(caller.inside[--caller.depth]), 1);
+    pthread_mutex_lock(&lock);
+    dismiss(caller);
+    pthread_mutex_unlock(&lock);
+    self = NULL;
 }
 
 __attribute__((constructor(START_CALLBACKS))) static void create_exit_key(void)
 {
-    have_exit_key = pthread_key_create(&exit_key, leave_all) == 0;
+    have_exit_key = pthread_key_create(&exit_key, dismiss_self) == 0;
 }
 
-OUT_OF_LINE static void enrol_thread(void)
+static struct caller *untaken_caller(void)
 {
-    static atomic_uint threads;
+    FOR_EACH_CALLER (caller)
+        if (!caller->taken)
+            return caller;
 
-    caller.stripe = atomic_fetch_add(&threads, 1) % STRIPES + 1;
-    if (have_exit_key)
-        pthread_setspecific(exit_key, &caller);
+    struct block *added = aligned_alloc(CACHE_LINE, sizeof *added);
+
+    if (!added)
+        return NULL;
+    *added = (struct block){.next = first_block.next};
+    first_block.next = added;
+    return added->callers;
 }
 
-static bool would_recurse(const struct binding *binding)
+OUT_OF_LINE static bool enrol_self(const char *message)
 {
-    for (unsigned i = 0; i < caller.depth; i++)
-        if (caller.inside[i]->function == binding->function)
+    pthread_mutex_lock(&lock);
+    if ((self = untaken_caller()))
+        self->taken = true;
+    pthread_mutex_unlock(&lock);
+    if (!self)
+        sink_complain("no memory to call the log callback with: %s", message);
+    else if (have_exit_key)
+        pthread_setspecific(exit_key, self);
+    return self != NULL;
+}
+
+static bool is_inside(const struct caller *caller, ur_logger_callback_t function)
+{
+    for (unsigned i = 0; i < caller->depth; i++)
+        if (LOAD_RELAXED(caller->inside[i])->function == function)
             return true;
-    return caller.depth == DEEPEST_NESTING;
+    return false;
 }
 
 void callback_call(unsigned slot, ur_logger_level_t level, const char *message)
 {
-    struct binding *binding;
+    struct binding *binding = atomic_load(&current[slot]), *named;
 
-    while ((binding = atomic_load(&current[slot]))) {
-        if (UNLIKELY(!caller.stripe))
-            enrol_thread();
+    if (!binding || UNLIKELY(!self && !enrol_self(message)) || self->depth == DEEPEST_NESTING)
+        return;
 
-        atomic_uint *count = own_count(binding);
+    struct caller *caller = self;
+    _Atomic(struct binding *) *inside = &caller->inside[caller->depth];
 
-        atomic_fetch_add(count, 1);
-        bool still_current = atomic_load(&current[slot]) == binding;
-
-        if (LIKELY(still_current && (int)level >= LOAD_RELAXED(binding->level) &&
-                   !would_recurse(binding))) {
-            caller.inside[caller.depth++] = binding;
-            binding->function(level, message, binding->user_data);
-            caller.depth--;
-        }
-        atomic_fetch_sub(count, 1);
-        if (LIKELY(still_current))
-            return;
+    do {
+        named = binding;
+        atomic_store(inside, named);
+        binding = atomic_load(&current[slot]);
+    } while (UNLIKELY(binding != named));
+    if (LIKELY(binding && (int)level >= LOAD_RELAXED(binding->level) &&
+               !is_inside(caller, binding->function))) {
+        caller->depth++;
+        binding->function(level, message, binding->user_data);
+        caller->depth--;
     }
+    atomic_store_explicit(inside, NULL, memory_order_release);
 }
 
-static bool is_running(struct binding *binding)
+static bool is_running(const struct binding *binding)
 {
-    for (unsigned i = 0; i < STRIPES; i++)
-        if (atomic_load(&binding->stripes[i].calls))
-            return true;
+    FOR_EACH_CALLER (caller)
+        for (unsigned i = 0; caller->taken && i < DEEPEST_NESTING; i++)
+            if (atomic_load(&caller->inside[i]) == binding)
+                return true;
     return false;
 }
 
@@ -121,7 +149,7 @@ static struct binding *idle_binding(unsigned slot)
 
     while (binding && (!binding->replaced_at || is_running(binding)))
         binding = binding->next;
-    if (!binding && (binding = aligned_alloc(CACHE_LINE, sizeof *binding))) {
+    if (!binding && (binding = malloc(sizeof *binding))) {
         *binding = (struct binding){.replaced_at = UINT64_MAX, .next = bindings[slot]};
         bindings[slot] = binding;
     }
@@ -175,7 +203,9 @@ void callback_wait(struct slot_range slots, uint64_t ticket)
     /* Polling keeps any wake-up cost off the logging threads. */
     static const struct timespec pause = {.tv_nsec = 50000};
 
-    for (unsigned slot = slots.first; !caller.depth && slot < slots.end; slot++)
+    if (self && self->depth)
+        return;
+    for (unsigned slot = slots.first; slot < slots.end; slot++)
         while (old_calls_remain(slot, ticket))
             nanosleep(&pause, NULL);
 }

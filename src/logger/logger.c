@@ -168,35 +168,31 @@ OUT_OF_LINE static void write_line(const struct logger *logger, ur_logger_level_
 
 void logger_write(unsigned slot, ur_logger_level_t level, const char *message, size_t length)
 {
-    KEEP_ERRNO;
-
     if ((int)level >= loggers[slot].to.level || capture_innermost)
         write_line(&loggers[slot], level, message, length);
     callback_call(slot, level, message);
 }
 
-URLAST_PRINTF(3, 0)
-OUT_OF_LINE static void write_formatted(unsigned slot, ur_logger_level_t level, const char *format,
-                                        va_list args)
+void logger_vprint(unsigned slot, ur_logger_level_t level, const char *format, va_list args)
 {
     KEEP_ERRNO;
     struct text message;
+    size_t length;
+    bool literal = format_is_literal(format, &length);
 
+    if (literal && length <= MESSAGE_LIMIT) {
+        logger_write(slot, level, format, length);
+        return;
+    }
+    /* Even "%s" is copied: its argument may be a record's message, which a callback can replace. */
     text_start(&message, MESSAGE_LIMIT);
-    text_append_vformat(&message, format, args);
+    if (format_is_one_string(format))
+        text_append_vformat(&message, format, args);
+    else
+        text_append_printed(&message, format, args);
     text_note_loss(&message);
     logger_write(slot, level, message.data, message.length);
     text_free(&message);
-}
-
-void logger_vprint(unsigned slot, ur_logger_level_t level, const char *format, va_list args)
-{
-    const char *conversion = strchrnul(format, '%');
-
-    if (*conversion || (size_t)(conversion - format) > MESSAGE_LIMIT)
-        write_formatted(slot, level, format, args);
-    else
-        logger_write(slot, level, format, (size_t)(conversion - format));
 }
 
 void logger_print(unsigned slot, ur_logger_level_t level, const char *format, ...)

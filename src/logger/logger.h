@@ -24,7 +24,7 @@ ur_logger_level_t logger_level_here(unsigned slot);
 /* Call after a change to the callbacks or captures. */
 void logger_update_thresholds(void);
 
-/* `message` is NUL-terminated at `length`, and `level` is below quiet. */
+/* `message` is NUL-terminated at `length`, and `level` is below quiet. May change errno. */
 void logger_write(unsigned slot, ur_logger_level_t level, const char *message, size_t length);
 void logger_vprint(unsigned slot, ur_logger_level_t level, const char *format, va_list args)
     URLAST_PRINTF(3, 0);

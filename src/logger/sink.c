@@ -5,6 +5,8 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
+#include <sched.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -15,7 +17,10 @@ struct sink {
     int descriptor;
     char *buffer; /* NULL for a stream, and for a file that has failed */
     size_t used;
-    struct stat identity;
+    bool pipe;
+    /* Marks the open file as ours, and is five times cheaper to read back than its inode. It is the
+     * signal for O_ASYNC, which is never set. */
+    int tag;
     pid_t opened_by;
     char *pattern; /* absolute, so that chdir cannot move a child's file */
     struct sink *next;
@@ -59,10 +64,9 @@ static size_t write_fully(int descriptor, const char *bytes, size_t length)
 }
 
 /* A pipe splits a write of over PIPE_BUF bytes, so processes that share one take turns. */
-static size_t write_unmixed(int descriptor, mode_t mode, const char *bytes, size_t length)
+static size_t write_unmixed(int descriptor, bool pipe, const char *bytes, size_t length)
 {
-    bool turn =
-        S_ISFIFO(mode) && fcntl(descriptor, F_SETLKW, &(struct flock){.l_type = F_WRLCK}) == 0;
+    bool turn = pipe && fcntl(descriptor, F_SETLKW, &(struct flock){.l_type = F_WRLCK}) == 0;
     size_t done = write_fully(descriptor, bytes, length);
     KEEP_ERRNO;
 
@@ -71,13 +75,18 @@ static size_t write_unmixed(int descriptor, mode_t mode, const char *bytes, size
     return done;
 }
 
+/* Only the type, not fstat: asking for a file's times makes the next write to it dearer. */
+static bool is_pipe(int descriptor)
+{
+    struct statx status;
+
+    return statx(descriptor, "", AT_EMPTY_PATH, STATX_TYPE, &status) == 0 &&
+           S_ISFIFO(status.stx_mode);
+}
+
 static size_t write_stream(int descriptor, const char *bytes, size_t length)
 {
-    struct stat status;
-
-    return fstat(descriptor, &status) == 0
-               ? write_unmixed(descriptor, status.st_mode, bytes, length)
-               : 0;
+    return write_unmixed(descriptor, is_pipe(descriptor), bytes, length);
 }
 
 void sink_complain(const char *format, ...)
@@ -143,22 +152,16 @@ static void open_file(struct sink *sink)
     }
     sink->descriptor = descriptor;
     sink->opened_by = getpid();
-    if (descriptor < 0 || fstat(descriptor, &sink->identity) != 0)
+    if (descriptor < 0 || fcntl(descriptor, F_SETSIG, sink->tag) != 0)
         give_up(sink, "open", path.data);
+    sink->pipe = is_pipe(descriptor);
     text_free(&path);
-}
-
-static bool same_file(const struct stat *one, const struct stat *other)
-{
-    return one->st_dev == other->st_dev && one->st_ino == other->st_ino;
 }
 
 /* A daemon may have closed our descriptor and reused the number, and a child needs its own %p. */
 static void revive_file(struct sink *sink)
 {
-    struct stat status;
-
-    if (fstat(sink->descriptor, &status) == 0 && same_file(&status, &sink->identity)) {
+    if (fcntl(sink->descriptor, F_GETSIG) == sink->tag) {
         if (!unbuffered || !strstr(sink->pattern, "%p") || sink->opened_by == getpid())
             return;
         close(sink->descriptor);
@@ -176,9 +179,8 @@ static void write_now(struct sink *sink, const char *lines, size_t length)
     if (sink->buffer)
         revive_file(sink);
 
-    size_t done = sink->buffer
-                      ? write_unmixed(sink->descriptor, sink->identity.st_mode, lines, length)
-                      : write_stream(sink->descriptor, lines, length);
+    size_t done = sink->buffer ? write_unmixed(sink->descriptor, sink->pipe, lines, length)
+                               : write_stream(sink->descriptor, lines, length);
 
     if (done < length && sink->descriptor != STDERR_FILENO) {
         give_up(sink, "write to", sink->pattern ? sink->pattern : "stdout");
@@ -210,9 +212,22 @@ __attribute__((destructor)) static void flush_at_exit(void)
     pthread_mutex_unlock(&lock);
 }
 
+/* A line holds the lock for a few nanoseconds. Standing back lets the holder add many in a row,
+ * where sleeping on the lock would make it pay a system call for each wake-up. */
+static void lock_politely(void)
+{
+    for (int attempt = 1; attempt <= 8; attempt++) {
+        if (LIKELY(pthread_mutex_trylock(&lock) == 0))
+            return;
+        for (int yields = 0; yields < 4 * attempt; yields++)
+            sched_yield();
+    }
+    pthread_mutex_lock(&lock);
+}
+
 void sink_write(struct sink *sink, const char *lines, size_t length, bool flush)
 {
-    pthread_mutex_lock(&lock);
+    lock_politely();
     if (UNLIKELY(length > BUFFER_SIZE - sink->used))
         flush_buffer(sink);
     if (LIKELY(sink->buffer && length <= BUFFER_SIZE)) {
@@ -248,7 +263,8 @@ static struct sink *add_file(const struct text *pattern)
         sink_complain("cannot open %s: out of memory; logging to stderr", pattern->data);
         return &standard_error;
     }
-    *sink = (struct sink){.buffer = (char *)(sink + 1), .next = files};
+    *sink = (struct sink){
+        .buffer = (char *)(sink + 1), .tag = files ? files->tag - 1 : SIGRTMAX, .next = files};
     sink->pattern = memcpy(sink->buffer + BUFFER_SIZE, pattern->data, pattern->length + 1);
     open_file(sink);
     files = sink;

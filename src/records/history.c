@@ -46,10 +46,13 @@ static void trim(struct store *store)
             charge(store, store->roots[i], &allowance);
 }
 
-void store_tidy_history(struct store *store, struct entry *newest)
+void store_tidy(struct store *store)
 {
+    struct entry *newest = store->recent[thread_results.sequence % RECENT_COUNT];
+
     if (thread_results.marked && newest->record.severity == UR_SEVERITY_ERROR)
         keep_as_root(store, newest);
+    store_sweep(store);
     if (store->heap_bytes > RECENT_BYTES)
         trim(store);
 }

@@ -50,6 +50,7 @@ static void hold_as_last(struct store *store, unsigned slot)
     entry->holders = 1;
     store->last[slot] = entry;
     store_let_go(store, replaced);
+    store_sweep(store);
 }
 
 static void move_in_makeshift(struct store *store)
@@ -141,6 +142,16 @@ void store_release_heap(struct store *store, struct entry *entry)
     entry->heap = NULL;
 }
 
+void store_sweep(struct store *store)
+{
+    /* One change frees at most an old last result, an aged one and a root. */
+    struct entry *entry = store->free;
+
+    for (int freed = 0; freed < 3 && entry && store->heap_bytes; freed++, entry = entry->next_free)
+        if (entry->heap)
+            store_release_heap(store, entry);
+}
+
 /* Writes the record into `entry`, which may be the one that it was made from. */
 static void fill(struct store *store, struct entry *entry, ur_record_t record, struct text *message)
 {
@@ -193,7 +204,8 @@ void store_add(unsigned slot, const ur_record_t *record, struct text *message)
         added.thread_id = store ? store->thread_id : gettid();
     if (LIKELY(store)) {
         fill(store, store->free, added, message);
-        store_commit(store, slot);
+        if (store_commit(store, slot))
+            store_tidy(store);
     } else {
         added.sequence = ++thread_results.sequence;
         thread_results.newest_slot = slot;
@@ -248,5 +260,6 @@ void store_clear(unsigned slot)
     if (store) {
         store_let_go(store, store->last[slot]);
         store->last[slot] = NULL;
+        store_sweep(store);
     }
 }

@@ -91,23 +91,24 @@ void store_clear(unsigned slot);
 enum { HISTORY_MOST = RECENT_COUNT + ROOT_COUNT };
 unsigned store_history(uint64_t mark, const ur_record_t **records);
 
-/* The rest is here so that recording a short message is one function with no calls but the copy. */
+/* For the two halves of the store, and for recording a short message with no call but the copy. */
 
 void store_release_heap(struct store *store, struct entry *entry);
-void store_tidy_history(struct store *store, struct entry *newest);
 
+/* An entry that this frees still has its heap block, until store_sweep. */
 static inline void store_let_go(struct store *store, struct entry *entry)
 {
-    if (!entry || --entry->holders)
-        return;
-    entry->next_free = store->free;
-    store->free = entry;
-    if (UNLIKELY(entry->heap))
-        store_release_heap(store, entry);
+    if (entry && !--entry->holders) {
+        entry->next_free = store->free;
+        store->free = entry;
+    }
 }
 
-/* Makes the first free entry, which the caller has filled in, the newest result. */
-static inline void store_commit(struct store *store, unsigned slot)
+void store_sweep(struct store *store);
+
+/* Makes the first free entry, which the caller fills in, the newest result. If it returns true the
+ * caller must go on to store_tidy; until then every old message is still readable. */
+static inline bool store_commit(struct store *store, unsigned slot)
 {
     struct entry *entry = store->free;
     uint64_t sequence = ++thread_results.sequence;
@@ -120,8 +121,10 @@ static inline void store_commit(struct store *store, unsigned slot)
     store->last[slot] = store->recent[sequence % RECENT_COUNT] = entry;
     store_let_go(store, replaced);
     store_let_go(store, aged);
-    if (UNLIKELY(thread_results.marked || store->heap_bytes > RECENT_BYTES))
-        store_tidy_history(store, entry);
+    return store->heap_bytes | thread_results.marked;
 }
+
+/* Keeps the newest result if it is a root cause, and holds the history to its allowance. */
+void store_tidy(struct store *store);
 
 #endif

@@ -19,17 +19,18 @@ double bench_nanoseconds(void)
     return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
+enum stage { WARMING, READY, STARTED, FINISHED };
+
 struct race {
     const struct rival *rival;
     size_t count;
-    atomic_int arrived;
+    _Atomic enum stage stage;
 };
 
 /* Spinning, not sleeping: a thread that woke late would leave the other one to run alone. */
-static void meet(struct race *race, int arrivals)
+static void await(struct race *race, enum stage stage)
 {
-    atomic_fetch_add(&race->arrived, 1);
-    while (atomic_load(&race->arrived) < arrivals)
+    while (atomic_load(&race->stage) < stage)
         continue;
 }
 
@@ -38,27 +39,29 @@ static void *second_thread(void *argument)
     struct race *race = argument;
 
     race->rival->loop(1, race->rival->argument);
-    meet(race, 2);
+    atomic_store(&race->stage, READY);
+    await(race, STARTED);
     race->rival->loop(race->count, race->rival->argument);
-    meet(race, 4);
+    atomic_store(&race->stage, FINISHED);
     return NULL;
 }
 
 static double time_round(const struct rival *rival, size_t count)
 {
-    struct race race = {rival, count, 0};
+    struct race race = {rival, count, WARMING};
     pthread_t other;
     int paired = rival->threads == 2;
 
     if (paired) {
         if (pthread_create(&other, NULL, second_thread, &race) != 0)
             abort();
-        meet(&race, 2);
+        await(&race, READY);
     }
     double start = bench_nanoseconds();
+    atomic_store(&race.stage, STARTED);
     rival->loop(count, rival->argument);
     if (paired)
-        meet(&race, 4);
+        await(&race, FINISHED);
     double elapsed = bench_nanoseconds() - start;
     if (paired)
         pthread_join(other, NULL);
