@@ -33,6 +33,9 @@ static int parse_level(struct span word)
 
 static const char *take_level(int *level, struct span word)
 {
+    if (word.length && (word.start[word.length - 1] == ',' || word.start[word.length - 1] == ':'))
+        word = span_trim((struct span){word.start, word.length - 1});
+
     int parsed = parse_level(word);
 
     if (parsed == LEVEL_UNSET)
@@ -71,8 +74,7 @@ static const char *take_part(struct log_settings *settings, struct span part)
     if (span_is(key, "output"))
         return take_output(settings, value);
     if (!value.length)
-        return take_level(&settings->level, span_split(&key, ',')) || key.length ? wanted_level
-                                                                                 : NULL;
+        return take_level(&settings->level, part);
     return "a part is level:LEVEL, flush:LEVEL or output:OUTPUT";
 }
 

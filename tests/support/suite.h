@@ -7,6 +7,9 @@
 #include <stddef.h>
 #include <string.h>
 
+/* A deprecated macro of Check's, and a member of the loader's table. */
+#undef fail
+
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)

@@ -1,0 +1,55 @@
+/* Takes each argument as a step, in a fresh process: a child of fork, as a test is, buffers
+ * nothing. A step that is no command is logged by the mock adapter, at the level of its first
+ * letter. */
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include <urlast/urlast.h>
+
+static ur_adapter_handle_t mock;
+
+static void log_at_exit(void)
+{
+    urLog(mock, UR_LOGGER_LEVEL_INFO, "from atexit");
+}
+
+static void fork_and_log(void)
+{
+    if (fork() == 0) {
+        urLog(mock, UR_LOGGER_LEVEL_INFO, "from the child");
+        _exit(0);
+    }
+    wait(NULL);
+}
+
+/* As a daemon does, and then the number goes to a file of its own. */
+static void reuse_descriptors(void)
+{
+    closefrom(3);
+    if (open("own-file", O_WRONLY | O_CREAT | O_APPEND, 0600) < 0 || chdir("/") != 0)
+        abort();
+}
+
+int main(int argc, char **argv)
+{
+    static const char levels[] = "diwe";
+
+    if (argc > 1 && strcmp(argv[1], "atexit") == 0)
+        atexit(log_at_exit);
+    urFindAdapter("mock", &mock);
+    for (char **step = argv + 1; *step; step++) {
+        if (strcmp(*step, "fork") == 0)
+            fork_and_log();
+        else if (strcmp(*step, "_exit") == 0)
+            _exit(0);
+        else if (strcmp(*step, "reuse") == 0)
+            reuse_descriptors();
+        else if (strcmp(*step, "pid") == 0)
+            printf("%d", (int)getpid());
+        else if (strchr(levels, **step))
+            urLog(mock, (ur_logger_level_t)(strchr(levels, **step) - levels), "%s", *step);
+    }
+    return 0;
+}
