@@ -1,0 +1,253 @@
+#include "rules.h"
+
+#include "catalog.h"
+#include "report/hash.h"
+#include "typed.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* One rule, cut into its parts. Those left out are NULL. */
+struct parser {
+    const char *adapter, *call, *code;
+    char *when;
+    struct rule *rule;
+    FILE *problem;
+};
+
+__attribute__((format(printf, 2, 3))) static bool refuse(FILE *problem, const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    vfprintf(problem, format, args);
+    va_end(args);
+    return false;
+}
+
+/* Ends `text` at the first `separator` and returns what came after, or NULL. */
+static char *cut_at(char *text, char separator)
+{
+    char *rest = strchr(text, separator);
+
+    if (!rest)
+        return NULL;
+    *rest = '\0';
+    return typed_trim(rest + 1);
+}
+
+static bool parse_chance(struct parser *parser, char *after_percent)
+{
+    const char *end = typed_decimal(typed_trim(parser->when), &parser->rule->chance);
+    char *seed_text = cut_at(after_percent, ':');
+    int64_t seed = 0;
+
+    if (!end || *end || parser->rule->chance > 100)
+        return refuse(parser->problem, "'%s%%' is no chance from 0%% to 100%%", parser->when);
+    if ((seed_text || *after_percent) &&
+        !(seed_text && typed_is_name(after_percent, "seed") && typed_number(seed_text, &seed)))
+        return refuse(parser->problem, "after '%s%%' only a seed may follow, as in '%s%%,seed:7'",
+                      parser->when, parser->when);
+    parser->rule->chance /= 100;
+    parser->rule->seed = (uint64_t)seed;
+    return true;
+}
+
+static bool parse_when(struct parser *parser)
+{
+    struct rule *rule = parser->rule;
+    int64_t number;
+
+    rule->first = 1;
+    rule->last = UINT64_MAX;
+    rule->chance = 1;
+    if (!parser->when || strcmp(parser->when, "*") == 0)
+        return true;
+
+    char *after_percent = cut_at(parser->when, '%');
+
+    if (after_percent)
+        return parse_chance(parser, after_percent);
+
+    const char *after_plus = cut_at(parser->when, '+');
+
+    if (!typed_number(parser->when, &number) || number < 1 || (after_plus && *after_plus))
+        return refuse(parser->problem,
+                      "'@%s%s%s' is none of @N (the Nth call, from 1), @N+, @* and @P%%",
+                      parser->when, after_plus ? "+" : "", after_plus ? after_plus : "");
+    rule->first = (uint64_t)number;
+    if (!after_plus)
+        rule->last = rule->first;
+    return true;
+}
+
+static const ur_code_t *find_code(const ur_code_set_t *set, const char *typed)
+{
+    for (const ur_code_t *code = set->codes; code < set->codes + set->count; code++)
+        if (code->result != UR_RESULT_SUCCESS && typed_is_code(typed, code->value, code->name))
+            return code;
+    return NULL;
+}
+
+static bool add_target(struct rule *rule, struct rule_target target)
+{
+    struct rule_target *targets =
+        reallocarray(rule->targets, rule->target_count + 1, sizeof target);
+
+    if (!targets)
+        return false;
+    targets[rule->target_count++] = target;
+    rule->targets = targets;
+    return true;
+}
+
+static bool refuse_call(const struct parser *parser, const struct catalog *catalog)
+{
+    struct nearest nearest = {.typed = parser->call};
+
+    for (size_t i = 0; i < catalog->count; i++)
+        for (const char *const *call = catalog->entries[i].set->refusable_calls; call && *call;
+             call++)
+            nearest_offer(&nearest, *call);
+    if (!nearest.name)
+        return refuse(parser->problem, "adapter '%s' has no hook that can refuse a call",
+                      parser->adapter);
+    return refuse(parser->problem, "'%s' is no call that can be failed; the nearest is %s",
+                  parser->call, nearest.name);
+}
+
+static bool find_targets(struct parser *parser, const struct catalog *catalog)
+{
+    struct nearest nearest_code = {.typed = parser->code};
+
+    for (size_t i = 0; i < catalog->count; i++) {
+        const ur_code_set_t *set = catalog->entries[i].set;
+        const ur_code_t *code = parser->code ? find_code(set, parser->code) : NULL;
+        struct rule_target target = {catalog->entries[i].adapter, NULL,
+                                     code ? code->value : set->default_injection};
+
+        for (const char *const *call = set->refusable_calls; call && *call; call++) {
+            if (!typed_is_call(parser->call, *call))
+                continue;
+            if (parser->code && !code) {
+                nearest_offer_codes(&nearest_code, set);
+                break;
+            }
+            target.call = *call;
+            if (!add_target(parser->rule, target))
+                return refuse(parser->problem, "out of memory");
+        }
+    }
+    if (parser->rule->target_count > 0)
+        return true;
+    if (nearest_code.name)
+        return refuse(parser->problem, "'%s' is no failure code of %s; the nearest is %s",
+                      parser->code, parser->call, nearest_code.name);
+    return refuse_call(parser, catalog);
+}
+
+static bool parse_rule(char *text, struct rule *rule, FILE *problem)
+{
+    struct parser parser = {.rule = rule, .problem = problem};
+    struct catalog catalog;
+
+    parser.code = cut_at(text, '=');
+    parser.when = cut_at(text, '@');
+    parser.call = cut_at(text, ':');
+    if (parser.call)
+        parser.adapter = typed_trim(text);
+    else
+        parser.call = typed_trim(text);
+    if (!*parser.call)
+        return refuse(problem, "a rule names no call; the form is [ADAPTER:]CALL[@WHEN][=CODE]");
+    if (parser.code && strpbrk(parser.code, "@="))
+        return refuse(problem,
+                      "'%s' is no code; the form is [ADAPTER:]CALL[@WHEN][=CODE], with ';' "
+                      "between rules",
+                      parser.code);
+    return parse_when(&parser) && catalog_open(&catalog, parser.adapter, problem) &&
+           find_targets(&parser, &catalog);
+}
+
+static bool parse_list(char *text, struct rule **end, FILE *problem)
+{
+    size_t count = 0;
+
+    for (char *part; (part = strsep(&text, ";\r\n"));) {
+        if (!*(part = typed_trim(part)))
+            continue;
+        if (++count > RULES_MOST)
+            return refuse(problem, "there are more than %d rules", RULES_MOST);
+        if (!(*end = calloc(1, sizeof **end)))
+            return refuse(problem, "out of memory");
+        if (!parse_rule(part, *end, problem))
+            return false;
+        end = &(*end)->next;
+    }
+    return true;
+}
+
+bool rules_parse(const char *text, struct rule **rules, FILE *problem)
+{
+    *rules = NULL;
+    if (strnlen(text, RULES_MOST_BYTES + 1) > RULES_MOST_BYTES)
+        return refuse(problem, "the rules are longer than %d bytes", RULES_MOST_BYTES);
+
+    char *copy = strdup(text);
+    bool parsed = copy ? parse_list(copy, rules, problem) : refuse(problem, "out of memory");
+
+    free(copy);
+    if (!parsed) {
+        rules_free(*rules);
+        *rules = NULL;
+    }
+    return parsed;
+}
+
+void rules_free(struct rule *rules)
+{
+    while (rules) {
+        struct rule *next = rules->next;
+
+        free(rules->targets);
+        free(rules);
+        rules = next;
+    }
+}
+
+/* A number from 0 up to 1 that depends on the seed and the call's number alone. */
+static double draw(const struct rule *rule)
+{
+    uint64_t bits = hash_number(hash_number(hash_number(0, rule->seed), rule->calls), 0);
+
+    return (double)(bits >> 11) * 0x1p-53;
+}
+
+static const struct rule_target *find_target(const struct rule *rule, ur_adapter_handle_t adapter,
+                                             const char *call)
+{
+    for (size_t i = 0; i < rule->target_count; i++)
+        if (rule->targets[i].adapter == adapter && strcmp(rule->targets[i].call, call) == 0)
+            return &rule->targets[i];
+    return NULL;
+}
+
+bool rules_apply(struct rule *rules, ur_adapter_handle_t adapter, const char *call, int64_t *native)
+{
+    bool refused = false;
+
+    for (struct rule *rule = rules; rule; rule = rule->next) {
+        const struct rule_target *target = find_target(rule, adapter, call);
+
+        if (!target)
+            continue;
+        rule->calls++;
+        if (!refused && rule->calls >= rule->first && rule->calls <= rule->last &&
+            draw(rule) < rule->chance) {
+            *native = target->native;
+            refused = true;
+        }
+    }
+    return refused;
+}

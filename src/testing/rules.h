@@ -1,0 +1,34 @@
+/* Injection rules: [ADAPTER:]CALL[@WHEN][=CODE], separated by semicolons. */
+#ifndef TESTING_RULES_H
+#define TESTING_RULES_H
+
+#include <urlast/urlast.h>
+
+#define RULES_VARIABLE "URLAST_INJECT"
+
+enum { RULES_MOST_BYTES = 65536, RULES_MOST = 256 };
+
+struct rule_target {
+    ur_adapter_handle_t adapter;
+    const char *call;
+    int64_t native;
+};
+
+struct rule {
+    struct rule *next;
+    struct rule_target *targets;
+    size_t target_count;
+    uint64_t first, last; /* the calls that may fail, counted from 1 over all the targets */
+    double chance;        /* that one of those does */
+    uint64_t seed;
+    uint64_t calls;
+};
+
+/* Gives a list, which is NULL for a text with no rule, or prints the cause on `problem`. */
+bool rules_parse(const char *text, struct rule **rules, FILE *problem);
+void rules_free(struct rule *rules);
+/* Counts the call in every rule that names it. The first that is due gives the code. */
+bool rules_apply(struct rule *rules, ur_adapter_handle_t adapter, const char *call,
+                 int64_t *native);
+
+#endif

@@ -1,0 +1,11 @@
+TESTING := $(LIB)/liburlast-testing.so
+TESTING_OBJECTS := $(call objects,$(wildcard src/testing/*.c) src/report/hash.c)
+$(OBJ)/src/testing/%: PART_FLAGS += -Isrc
+
+$(TESTING).0: $(TESTING_OBJECTS) $(CORE) src/testing/liburlast-testing.map
+	$(link_library)
+PRODUCTS += $(TESTING).0 $(TESTING)
+
+$(LIB)/pkgconfig/urlast-testing.pc: src/testing/urlast-testing.pc.in include/urlast/urlast.h
+	$(call say,GEN) sed 's/@VERSION@/$(VERSION)/' $< >$@
+PRODUCTS += $(LIB)/pkgconfig/urlast-testing.pc

@@ -1,0 +1,31 @@
+/* Names and numbers as people type them, for injection rules and for urlast(1). */
+#ifndef TESTING_TYPED_H
+#define TESTING_TYPED_H
+
+#include <urlast/urlast.h>
+
+/* Cuts white space from both ends, in place. */
+char *typed_trim(char *text);
+/* Reads a whole decimal or hexadecimal number, with or without a sign. */
+bool typed_number(const char *text, int64_t *number);
+/* Reads digits with an optional fraction, whatever the locale. Returns their end, or NULL. */
+const char *typed_decimal(const char *text, double *number);
+/* Compares letters and digits alone, in any case. */
+bool typed_is_name(const char *text, const char *name);
+/* The same, but '*' stands for any part of the name. */
+bool typed_is_call(const char *text, const char *call);
+/* A code is typed as its number, or as its name with or without the prefix. */
+bool typed_is_code(const char *text, int64_t value, const char *name);
+
+/* Start with `typed` alone set, then offer every candidate. */
+struct nearest {
+    const char *typed;
+    const char *name; /* NULL until something is offered */
+    uint64_t distance;
+};
+
+/* Returns whether `name` is the nearest so far. */
+bool nearest_offer(struct nearest *nearest, const char *name);
+void nearest_offer_codes(struct nearest *nearest, const ur_code_set_t *set);
+
+#endif

@@ -1,0 +1,9 @@
+#ifndef TOOL_JSON_H
+#define TOOL_JSON_H
+
+#include "stack.h"
+
+/* Returns one line of JSON, without its newline, valid for any bytes. The caller frees it. */
+char *json_line(const struct failure *failure, const struct stack *stack, bool with_backtrace);
+
+#endif

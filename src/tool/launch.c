@@ -1,0 +1,86 @@
+#include "launch.h"
+
+#include "output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+#include <urlast/tool.h>
+
+enum { SHELL_STATUS_OF_SIGNALS = 128 };
+
+static char *user_debuginfod;
+
+static void prepare_adapter(const char *name, ur_adapter_handle_t adapter, const char *problem,
+                            void *unused)
+{
+    ur_result_t result = adapter ? urPrepareLaunch(adapter) : urFindAdapter(name, &adapter);
+    bool has_no_hook = result == UR_RESULT_ERROR_UNSUPPORTED_FEATURE;
+    bool is_not_installed = result == UR_RESULT_ERROR_LAYER_NOT_PRESENT && *problem;
+
+    (void)unused;
+    if (result != UR_RESULT_SUCCESS && !has_no_hook && !is_not_installed)
+        output_note("%s is not watched: %s", name, urGetLoaderError());
+}
+
+void launch_prepare(void)
+{
+    if (urListAdapters(prepare_adapter, NULL) != UR_RESULT_SUCCESS)
+        output_die(EXIT_TOOL_FAILED, "%s", urGetLoaderError());
+
+    /* With it, elfutils would fetch debug information while the program waits. */
+    const char *servers = getenv("DEBUGINFOD_URLS");
+
+    user_debuginfod = servers ? output_need(strdup(servers)) : NULL;
+    unsetenv("DEBUGINFOD_URLS");
+}
+
+static noreturn void become_program(char **argv, void (*in_child)(void), pid_t tool, int errors)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != tool)
+        _exit(EXIT_TOOL_FAILED);
+    if (user_debuginfod)
+        setenv("DEBUGINFOD_URLS", user_debuginfod, 1);
+    in_child();
+    execvp(argv[0], argv);
+
+    int error = errno;
+
+    _exit(write(errors, &error, sizeof error) < 0 ? EXIT_TOOL_FAILED : EXIT_CANNOT_RUN);
+}
+
+pid_t launch_program(char **argv, void (*in_child)(void))
+{
+    pid_t tool = getpid(), child;
+    int errors[2], error;
+
+    if (pipe2(errors, O_CLOEXEC) != 0 || (child = fork()) < 0)
+        output_die(EXIT_TOOL_FAILED, "cannot start a process: %s", strerror(errno));
+    if (child == 0)
+        become_program(argv, in_child, tool, errors[1]);
+    close(errors[1]);
+    if (TEMP_FAILURE_RETRY(read(errors[0], &error, sizeof error)) == sizeof error)
+        output_die(error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, "cannot run '%s': %s",
+                   argv[0], strerror(error));
+    close(errors[0]);
+    return child;
+}
+
+void launch_die_of(int signal_number)
+{
+    sigset_t only;
+
+    prctl(PR_SET_DUMPABLE, 0);
+    signal(signal_number, SIG_DFL);
+    sigemptyset(&only);
+    sigaddset(&only, signal_number);
+    raise(signal_number);
+    sigprocmask(SIG_UNBLOCK, &only, NULL);
+    /* The first process of a container is immune to its own signals. */
+    _exit(SHELL_STATUS_OF_SIGNALS + signal_number);
+}

@@ -1,0 +1,114 @@
+#include "outcome.h"
+
+#include "output.h"
+#include "report/hash.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { KNOWN_LINE_BITS = 1 << 24, LONGEST_QUOTE = 60, SHELL_STATUS_OF_SIGNALS = 128 };
+
+const char *const outcome_names[OUTCOMES] = {"crashed", "hung", "ignored", "reported", "unreached"};
+
+/* A bit for the shape of each line of the clean run. Numbers are left out, since times and
+ * addresses differ from run to run. */
+static unsigned char known_lines[KNOWN_LINE_BITS / 8];
+
+static struct {
+    bool was_injected;
+    char call[128], code_name[128], code[32];
+    char complaint[LONGEST_QUOTE + 1];
+} heard;
+
+static uint64_t bit_of(const char *line, size_t length)
+{
+    return hash_shape(0, line, length) % KNOWN_LINE_BITS;
+}
+
+void outcome_learn_line(int stream, const char *line, size_t length)
+{
+    uint64_t bit = bit_of(line, length);
+
+    (void)stream;
+    known_lines[bit / 8] |= (unsigned char)(1 << bit % 8);
+}
+
+static bool mentions(const char *line, const char *word)
+{
+    return *word && strcasestr(line, word);
+}
+
+static bool is_complaint(const char *line)
+{
+    return mentions(line, "error") || mentions(line, "fail") || mentions(line, "cannot") ||
+           mentions(line, "could not") || mentions(line, "unable") || mentions(line, heard.call) ||
+           mentions(line, heard.code_name) || (*heard.code == '-' && mentions(line, heard.code));
+}
+
+void outcome_hear_line(int stream, const char *line, size_t length)
+{
+    uint64_t bit = bit_of(line, length);
+
+    if (!heard.was_injected || *heard.complaint || known_lines[bit / 8] & 1 << bit % 8)
+        return;
+    if (stream == STDERR_FILENO || is_complaint(line))
+        snprintf(heard.complaint, sizeof heard.complaint, "%s", line + strspn(line, " \t"));
+}
+
+void outcome_note_injection(const struct failure *failure)
+{
+    heard.was_injected = true;
+    snprintf(heard.call, sizeof heard.call, "%s", failure->record.call);
+    snprintf(heard.code_name, sizeof heard.code_name, "%s", failure->record.native_name);
+    snprintf(heard.code, sizeof heard.code, "%" PRId64, failure->record.native);
+}
+
+int outcome_crash_signal(const struct trial *trial)
+{
+    if (WIFSIGNALED(trial->status))
+        return WTERMSIG(trial->status);
+
+    int passed_on = WEXITSTATUS(trial->status) - SHELL_STATUS_OF_SIGNALS;
+    bool is_fault = passed_on == SIGSEGV || passed_on == SIGBUS || passed_on == SIGABRT ||
+                    passed_on == SIGFPE || passed_on == SIGILL;
+
+    return is_fault ? passed_on : 0;
+}
+
+static enum outcome classify(const struct trial *clean, const struct trial *trial)
+{
+    if (!heard.was_injected)
+        return OUTCOME_UNREACHED;
+    if (trial->timed_out)
+        return OUTCOME_HUNG;
+    if (outcome_crash_signal(trial))
+        return OUTCOME_CRASHED;
+    return trial->status != clean->status || *heard.complaint ? OUTCOME_REPORTED : OUTCOME_IGNORED;
+}
+
+static char *describe_end(const struct trial *trial)
+{
+    int crash = outcome_crash_signal(trial);
+
+    if (trial->timed_out)
+        return output_format("killed after %.1f s", trial->seconds);
+    if (crash && sigabbrev_np(crash))
+        return output_format("SIG%s", sigabbrev_np(crash));
+    return crash ? output_format("signal %d", crash)
+                 : output_format("exit %d", WEXITSTATUS(trial->status));
+}
+
+enum outcome outcome_judge(const struct trial *clean, const struct trial *trial, char **detail)
+{
+    enum outcome outcome = classify(clean, trial);
+    char *end = describe_end(trial);
+
+    *detail = output_format("%s%s%s", end, *heard.complaint ? ": " : "", heard.complaint);
+    free(end);
+    memset(&heard, 0, sizeof heard);
+    return outcome;
+}

@@ -1,0 +1,174 @@
+#include "relay.h"
+
+#include "channel.h"
+#include "launch.h"
+#include "output.h"
+#include "witness.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/eventfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static pid_t child;
+static int ended; /* an eventfd */
+static sigset_t inherited_mask;
+static struct sigaction inherited_sigchld;
+static volatile sig_atomic_t has_ended, end_status, is_stopped, stop_request;
+
+static void reap(void)
+{
+    int status;
+
+    while (!has_ended && waitpid(child, &status, WNOHANG | WUNTRACED | WCONTINUED) > 0) {
+        is_stopped = WIFSTOPPED(status);
+        has_ended = WIFEXITED(status) || WIFSIGNALED(status);
+        end_status = status;
+    }
+    if (has_ended)
+        eventfd_write(ended, 1);
+}
+
+/* The shell watches the tool, so it must see the same signal stop it. A program that somebody
+ * stopped by its own pid will be continued that way, so the tool does not follow it then. */
+static void stop_with_program(void)
+{
+    int signal_number = stop_request;
+    struct sigaction ours;
+    sigset_t only;
+
+    stop_request = 0;
+    sigemptyset(&only);
+    sigaddset(&only, signal_number);
+    sigaction(signal_number, &(struct sigaction){.sa_handler = SIG_DFL}, &ours);
+    raise(signal_number);
+    sigprocmask(SIG_UNBLOCK, &only, NULL);
+    sigprocmask(SIG_BLOCK, &only, NULL);
+    sigaction(signal_number, &ours, NULL);
+}
+
+static bool is_pending(int signal_number)
+{
+    sigset_t pending;
+
+    return sigpending(&pending) == 0 && sigismember(&pending, signal_number);
+}
+
+/* The witness is no use here: it may be stopped, and a later stop wipes out what it saw. */
+static void continue_program(void)
+{
+    reap();
+
+    bool stops_again = is_pending(SIGTSTP) || is_pending(SIGTTIN) || is_pending(SIGTTOU);
+
+    if ((is_stopped || stop_request) && !has_ended && !stops_again) {
+        witness_continue();
+        kill(child, SIGCONT);
+    }
+    stop_request = 0;
+}
+
+static void pass_on(int signal_number, const siginfo_t *info)
+{
+    bool to_group = witness_saw(signal_number);
+
+    if (signal_number == SIGTSTP || signal_number == SIGTTIN || signal_number == SIGTTOU)
+        stop_request = signal_number;
+    if (to_group && getpgid(child) == getpgrp())
+        return;
+    /* A program that signals its parent means the tool's. */
+    if (info->si_code <= 0 && info->si_pid == child)
+        kill(getppid(), to_group ? 0 : signal_number);
+    else if (info->si_code == SI_QUEUE)
+        sigqueue(child, signal_number, info->si_value);
+    else
+        kill(child, signal_number);
+}
+
+static bool is_own_fault(int signal_number, const siginfo_t *info)
+{
+    return info->si_code > 0 && (signal_number == SIGSEGV || signal_number == SIGBUS ||
+                                 signal_number == SIGFPE || signal_number == SIGILL);
+}
+
+static void on_signal(int signal_number, siginfo_t *info, void *context)
+{
+    int saved_errno = errno;
+    /* Such as SIGPIPE, from the tool's own write. */
+    bool from_self = info->si_code <= 0 && info->si_pid == getpid();
+
+    (void)context;
+    if (signal_number == SIGCHLD) {
+        reap();
+    } else if (signal_number == SIGCONT) {
+        continue_program();
+    } else if (!from_self && (has_ended || is_own_fault(signal_number, info))) {
+        signal(signal_number, SIG_DFL);
+        /* What the program died of may have been sent to the group, and must not cost the summary.
+         */
+        if (!witness_saw(signal_number))
+            raise(signal_number);
+    } else if (!from_self) {
+        pass_on(signal_number, info);
+        reap();
+    }
+    if (stop_request && is_stopped && !is_pending(SIGCONT))
+        stop_with_program();
+    errno = saved_errno;
+}
+
+static void restore_signals(void)
+{
+    sigaction(SIGCHLD, &inherited_sigchld, NULL);
+    sigprocmask(SIG_SETMASK, &inherited_mask, NULL);
+}
+
+/* A pipe's other end must see it close when the program closes it. What was inherited is what lacks
+ * FD_CLOEXEC. */
+static void close_inherited_files(void)
+{
+    DIR *files = opendir("/proc/self/fd");
+
+    for (const struct dirent *entry; files && (entry = readdir(files));) {
+        int file = (int)strtol(entry->d_name, NULL, 10);
+
+        if (entry->d_name[0] != '.' && file != STDERR_FILENO && fcntl(file, F_GETFD) == 0)
+            close(file);
+    }
+    if (files)
+        closedir(files);
+}
+
+pid_t relay_start(char **argv, char **program)
+{
+    struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART};
+
+    ended = eventfd(0, EFD_CLOEXEC);
+    if (ended < 0)
+        output_die(EXIT_TOOL_FAILED, "cannot wait for the program: %s", strerror(errno));
+    sigfillset(&action.sa_mask);
+    sigprocmask(SIG_SETMASK, &action.sa_mask, &inherited_mask);
+    sigaction(SIGCHLD, &action, &inherited_sigchld);
+    witness_start(argv);
+    child = launch_program(program, restore_signals);
+    close_inherited_files();
+    for (int signal_number = 1; signal_number < NSIG; signal_number++)
+        sigaction(signal_number, &action, NULL);
+    sigprocmask(SIG_UNBLOCK, &action.sa_mask, NULL);
+    return child;
+}
+
+int relay_wait(void)
+{
+    struct pollfd end = {.fd = ended, .events = POLLIN};
+
+    while (!has_ended)
+        channel_poll(&end, 1, -1);
+    witness_end();
+    return end_status;
+}

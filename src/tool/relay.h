@@ -1,0 +1,13 @@
+/* Makes the tool a faithful stand-in for the program: what is sent to the one reaches the other
+ * once, and the tool stops and continues with it. */
+#ifndef TOOL_RELAY_H
+#define TOOL_RELAY_H
+
+#include <sys/types.h>
+
+/* Starts the program, which is the tail of the tool's own `argv`, and returns its pid. */
+pid_t relay_start(char **argv, char **program);
+/* Serves the channel until the program ends, and returns its wait status. */
+int relay_wait(void);
+
+#endif

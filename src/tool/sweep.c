@@ -1,0 +1,253 @@
+#include "channel.h"
+#include "commands.h"
+#include "ignore.h"
+#include "launch.h"
+#include "outcome.h"
+#include "output.h"
+#include "stack.h"
+#include "tally.h"
+#include "testing/typed.h"
+#include "usage.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_RUNS = 100000,
+    CLEAN_RUN_SECONDS = 600,
+    /* Without --timeout, a run gets this long, and so many times what the clean one took. */
+    SPARE_SECONDS = 5,
+    TIMES_THE_CLEAN_RUN = 5
+};
+
+struct function {
+    char *name; /* "ADAPTER:CALL" */
+    int64_t calls;
+};
+
+/* One call to fail, in the order that the clean run made them. */
+struct row {
+    char *rule, *site, *detail;
+    enum outcome outcome;
+};
+
+static double time_limit;
+static int64_t call_limit = INT64_MAX;
+
+static struct function *functions;
+static size_t function_count;
+static struct row rows[MOST_RUNS], *running;
+static size_t row_count;
+static bool has_too_many;
+
+static const struct report_reply enough = {TALLY_IGNORED_COUNTER, REPORT_COUNT_ANY_TEXT, false};
+static const struct report_reply go_on = {.scope = REPORT_COUNT_NONE};
+
+static void read_options(int argc, char **argv)
+{
+    enum { IGNORE = USAGE_FIRST_OPTION, LIMIT, TIMEOUT };
+    static const struct option known[] = {
+        {"ignore", required_argument, NULL, IGNORE},
+        {"limit", required_argument, NULL, LIMIT},
+        {"timeout", required_argument, NULL, TIMEOUT},
+        USAGE_LAST_OPTIONS,
+    };
+
+    for (int option; (option = usage_next_option(argc, argv, known)) != -1;) {
+        if (option == IGNORE) {
+            ignore_add(optarg);
+        } else if (option == LIMIT) {
+            call_limit = usage_number("--limit", optarg, 1, MOST_RUNS);
+        } else {
+            const char *unit = typed_decimal(typed_trim(optarg), &time_limit);
+
+            if (!unit || (*unit && !typed_is_name(unit, "s")) || time_limit <= 0)
+                output_die(EXIT_USAGE, "--timeout needs a number of seconds above 0, not '%s'",
+                           optarg);
+        }
+    }
+}
+
+static struct function *find_function(const struct failure *call)
+{
+    char *name = output_format("%s:%s", call->adapter, call->record.call);
+
+    for (size_t i = 0; i < function_count; i++)
+        if (strcmp(functions[i].name, name) == 0) {
+            free(name);
+            return &functions[i];
+        }
+    functions = output_need(reallocarray(functions, function_count + 1, sizeof *functions));
+    functions[function_count] = (struct function){name, 0};
+    return &functions[function_count++];
+}
+
+/* Each process counts its own calls, so a rule's number may come up more than once. */
+static struct report_reply on_census(const struct failure *call)
+{
+    if (call->kind != REPORT_CALL || ignore_matches(call) || has_too_many)
+        return enough;
+
+    struct function *function = find_function(call);
+
+    while (function->calls < call->record.native && function->calls < call_limit) {
+        has_too_many = row_count == MOST_RUNS;
+        if (has_too_many)
+            break;
+        rows[row_count++].rule = output_format("%s@%" PRId64, function->name, ++function->calls);
+    }
+    return function->calls < call_limit ? go_on : enough;
+}
+
+static struct report_reply on_failure(const struct failure *failure)
+{
+    struct stack stack;
+
+    if (!(failure->record.flags & UR_RECORD_INJECTED) || running->site)
+        return enough;
+    outcome_note_injection(failure);
+    stack_read(&stack, failure, false);
+    running->site = stack.count > 0 ? stack_describe(stack.places) : output_format("?");
+    return go_on;
+}
+
+static void show_progress(const char *text)
+{
+    if (!output_is_terminal(stderr))
+        return;
+    fputs("\r\033[K", stderr);
+    escape_puts(stderr, text);
+    fflush(stderr);
+}
+
+static struct trial take_census(char **program)
+{
+    show_progress("counting calls");
+    channel_open(REPORT_MODE_CENSUS, on_census);
+
+    struct trial clean =
+        trial_run(program, time_limit > 0 ? time_limit : CLEAN_RUN_SECONDS, outcome_learn_line);
+    int crash = outcome_crash_signal(&clean);
+
+    channel_close();
+    show_progress("");
+    if (clean.interruption)
+        launch_die_of(clean.interruption);
+    if (clean.timed_out)
+        output_die(EXIT_TOOL_FAILED,
+                   "sweep: '%s' ran for over %.1f s with nothing injected; raise --timeout",
+                   program[0], clean.seconds);
+    if (crash)
+        output_die(EXIT_TOOL_FAILED, "sweep: '%s' crashes with nothing injected: %s", program[0],
+                   strsignal(crash));
+    if (has_too_many)
+        output_die(EXIT_TOOL_FAILED,
+                   "sweep: '%s' makes over %d calls; choose among them with --limit or --ignore",
+                   program[0], MOST_RUNS);
+    if (row_count == 0)
+        output_die(EXIT_TOOL_FAILED, "sweep: '%s' made no call that can be failed", program[0]);
+    return clean;
+}
+
+/* Returns the signal that interrupted it, or 0. Rows that were not run are dropped. */
+static int run_rows(char **program, const struct trial *clean)
+{
+    for (size_t i = 0; i < row_count; i++) {
+        char *progress = output_format("%zu of %zu: %.60s", i + 1, row_count, rows[i].rule);
+
+        show_progress(progress);
+        free(progress);
+        running = &rows[i];
+        setenv(RULES_VARIABLE, running->rule, 1);
+        channel_open(0, on_failure);
+
+        struct trial trial = trial_run(program, time_limit, outcome_hear_line);
+
+        channel_close();
+        if (trial.interruption) {
+            row_count = i;
+            return trial.interruption;
+        }
+        running->outcome = outcome_judge(clean, &trial, &running->detail);
+    }
+    return 0;
+}
+
+static void print_cell(const char *text, size_t width)
+{
+    size_t length = strlen(text);
+
+    escape_puts(stdout, text);
+    printf("%*s", (int)(length < width ? width - length : 0) + 2, "");
+}
+
+static size_t widen(size_t width, const char *text)
+{
+    enum { WIDEST = 60 };
+    size_t length = text ? strlen(text) : 0;
+
+    return length > width && length <= WIDEST ? length : width;
+}
+
+static void print_table(size_t counts[OUTCOMES])
+{
+    size_t rule_width = strlen("RULE"), site_width = strlen("CALLED AT");
+
+    for (const struct row *row = rows; row < rows + row_count; row++) {
+        rule_width = widen(rule_width, row->rule);
+        site_width = widen(site_width, row->site);
+    }
+    printf("%-9s  %-*s  %-*s  %s\n", "OUTCOME", (int)rule_width, "RULE", (int)site_width,
+           "CALLED AT", "END");
+    for (enum outcome outcome = 0; outcome < OUTCOMES; outcome++)
+        for (const struct row *row = rows; row < rows + row_count; row++) {
+            if (row->outcome != outcome)
+                continue;
+            counts[outcome]++;
+            if (outcome <= OUTCOME_IGNORED)
+                output_colour(stdout, outcome == OUTCOME_IGNORED ? COLOUR_YELLOW : COLOUR_RED);
+            printf("%-9s  ", outcome_names[outcome]);
+            output_plain(stdout);
+            print_cell(row->rule, rule_width);
+            print_cell(row->site ? row->site : "-", site_width);
+            escape_puts(stdout, row->detail);
+            putchar('\n');
+        }
+}
+
+static void print_totals(const size_t counts[OUTCOMES], const char *program)
+{
+    printf("\n%zu run%s", row_count, row_count == 1 ? "" : "s");
+    for (enum outcome outcome = 0; outcome < OUTCOMES; outcome++)
+        if (outcome != OUTCOME_UNREACHED || counts[outcome] > 0)
+            printf("%c %zu %s", outcome == 0 ? ':' : ',', counts[outcome], outcome_names[outcome]);
+    fputs("\nTo repeat one: urlast run --inject RULE -- ", stdout);
+    escape_puts(stdout, program);
+    putchar('\n');
+    fflush(stdout);
+}
+
+int command_sweep(int argc, char **argv)
+{
+    size_t counts[OUTCOMES] = {0};
+
+    read_options(argc, argv);
+    unsetenv(RULES_VARIABLE);
+    launch_prepare();
+
+    char **program = argv + optind;
+    struct trial clean = take_census(program);
+
+    if (time_limit <= 0)
+        time_limit = SPARE_SECONDS + TIMES_THE_CLEAN_RUN * clean.seconds;
+
+    int interruption = run_rows(program, &clean);
+
+    show_progress("");
+    print_table(counts);
+    print_totals(counts, program[0]);
+    if (interruption)
+        launch_die_of(interruption);
+    return counts[OUTCOME_CRASHED] + counts[OUTCOME_HUNG] > 0 ? EXIT_FAILURE : EXIT_SUCCESS;
+}

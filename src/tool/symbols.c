@@ -1,0 +1,246 @@
+#include "symbols.h"
+
+#include "output.h"
+
+#include <dwarf.h>
+#include <elfutils/libdwfl.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { MOST_MODULES = 64, MOST_PLACES = 16384, DEEPEST_SCOPE = 128 };
+
+struct module {
+    struct module *next;
+    char *path;
+    struct stat status;
+    Dwfl *session;
+    Dwfl_Module *elf; /* NULL if the file cannot be read */
+    bool is_layer;
+    void *places; /* a tsearch tree, by offset */
+};
+
+/* The functions around an address, outermost first. */
+struct nesting {
+    Dwarf_Die functions[DEEPEST_SCOPE];
+    size_t count;
+};
+
+/* The C++ ABI's, whose header is not C. */
+char *__cxa_demangle(const char *mangled, char *buffer, size_t *length, int *status);
+
+static struct module *modules;
+static size_t module_count, place_count;
+
+static bool defines(Dwfl_Module *elf, const char *wanted)
+{
+    int count = dwfl_module_getsymtab(elf);
+
+    for (int i = dwfl_module_getsymtab_first_global(elf); i >= 0 && i < count; i++) {
+        GElf_Sym symbol;
+        GElf_Addr address;
+        const char *name = dwfl_module_getsym_info(elf, i, &symbol, &address, NULL, NULL, NULL);
+
+        if (name && symbol.st_shndx != SHN_UNDEF && strcmp(name, wanted) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void read_module(struct module *module)
+{
+    static const Dwfl_Callbacks callbacks = {.find_elf = dwfl_build_id_find_elf,
+                                             .find_debuginfo = dwfl_standard_find_debuginfo};
+
+    module->session = output_need(dwfl_begin(&callbacks));
+    if (S_ISREG(module->status.st_mode))
+        module->elf = dwfl_report_elf(module->session, module->path, module->path, -1, 0, true);
+    dwfl_report_end(module->session, NULL, NULL);
+    module->is_layer = module->elf && defines(module->elf, "clInitLayer");
+}
+
+/* A build may replace a file, between two runs of it, while the tool watches. */
+static bool is_same_file(const struct stat *left, const struct stat *right)
+{
+    return left->st_ino == right->st_ino && left->st_mtim.tv_sec == right->st_mtim.tv_sec &&
+           left->st_mtim.tv_nsec == right->st_mtim.tv_nsec;
+}
+
+static char *absolute_path(const char *path, pid_t pid)
+{
+    if (*path == '/' || *path == '\0')
+        return output_need(strdup(path));
+
+    char *from_program = output_format("/proc/%d/cwd/%s", pid, path);
+    char *resolved = realpath(from_program, NULL);
+
+    free(from_program);
+    return resolved ? resolved : output_need(strdup(path));
+}
+
+static struct module *find_module(const char *name, pid_t pid)
+{
+    char *path = absolute_path(name, pid);
+    struct stat status = {0};
+    struct module *module;
+
+    stat(path, &status);
+    for (module = modules; module; module = module->next)
+        if (is_same_file(&module->status, &status) && strcmp(module->path, path) == 0) {
+            free(path);
+            return module;
+        }
+    module = output_need(malloc(sizeof *module));
+    *module = (struct module){.next = modules, .path = path, .status = status};
+    read_module(module);
+    module_count++;
+    return modules = module;
+}
+
+/* Not dwarf_getscopes, which misses functions that clang puts inside namespaces. */
+static bool descend(Dwarf_Die *parent, Dwarf_Addr address, unsigned depth, struct nesting *nesting)
+{
+    Dwarf_Die die;
+
+    if (depth == DEEPEST_SCOPE || dwarf_child(parent, &die) != 0)
+        return false;
+    do {
+        int tag = dwarf_tag(&die);
+
+        if (dwarf_haspc(&die, address) > 0) {
+            if (tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine)
+                nesting->functions[nesting->count++] = die;
+            descend(&die, address, depth + 1, nesting);
+            return true;
+        }
+        if (tag == DW_TAG_namespace && descend(&die, address, depth + 1, nesting))
+            return true;
+    } while (dwarf_siblingof(&die, &die) == 0);
+    return false;
+}
+
+/* Not dwfl_module_addrdie, which needs an index that clang does not write. */
+static Dwarf_Die *find_unit(Dwfl_Module *elf, Dwarf_Addr *address)
+{
+    Dwarf_Addr bias;
+
+    for (Dwarf_Die *unit = NULL; (unit = dwfl_module_nextcu(elf, unit, &bias));)
+        if (dwarf_haspc(unit, *address - bias) > 0) {
+            *address -= bias;
+            return unit;
+        }
+    return NULL;
+}
+
+static const char *function_name(Dwarf_Die *function)
+{
+    Dwarf_Attribute attribute;
+    const char *name =
+        dwarf_formstring(dwarf_attr_integrate(function, DW_AT_linkage_name, &attribute));
+
+    return name ? name : dwarf_diename(function);
+}
+
+static Dwarf_Word number_of(Dwarf_Die *die, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word number;
+
+    return dwarf_formudata(dwarf_attr(die, name, &attribute), &number) == 0 ? number : 0;
+}
+
+static char *readable_name(const char *name)
+{
+    int status;
+    char *demangled =
+        name && strncmp(name, "_Z", 2) == 0 ? __cxa_demangle(name, NULL, NULL, &status) : NULL;
+
+    return demangled ? demangled : output_need(strdup(name ? name : ""));
+}
+
+static struct place *new_place(const struct module *module, uint64_t offset, const char *function,
+                               const char *file, unsigned line)
+{
+    struct place *place = output_need(malloc(sizeof *place));
+
+    *place =
+        (struct place){module->path,     offset, readable_name(function), file ? file : "", line,
+                       module->is_layer, NULL};
+    place_count++;
+    return place;
+}
+
+static struct place *look_up(const struct module *module, uint64_t offset)
+{
+    struct nesting nesting = {.count = 0};
+    Dwarf_Addr address = offset;
+    Dwarf_Die *unit = module->elf ? find_unit(module->elf, &address) : NULL;
+    Dwarf_Line *row = unit ? dwarf_getsrc_die(unit, address) : NULL;
+    const char *file = dwarf_linesrc(row, NULL, NULL);
+    Dwarf_Files *files = NULL;
+    int line = 0;
+
+    dwarf_lineno(row, &line);
+    if (unit && dwarf_getsrcfiles(unit, &files, NULL) == 0)
+        descend(unit, address, 0, &nesting);
+    if (nesting.count == 0)
+        return new_place(module, offset, dwfl_module_addrname(module->elf, offset), file,
+                         (unsigned)line);
+
+    Dwarf_Die *function = &nesting.functions[nesting.count - 1];
+    struct place *innermost =
+        new_place(module, offset, function_name(function), file, (unsigned)line);
+
+    for (struct place *inner = innermost; function > nesting.functions; function--) {
+        file = dwarf_filesrc(files, number_of(function, DW_AT_call_file), NULL, NULL);
+
+        struct place *outer = new_place(module, offset, function_name(function - 1), file,
+                                        (unsigned)number_of(function, DW_AT_call_line));
+
+        inner->inlined_into = outer;
+        inner = outer;
+    }
+    return innermost;
+}
+
+static int compare_offsets(const void *left, const void *right)
+{
+    const struct place *first = left, *second = right;
+
+    return (first->offset > second->offset) - (first->offset < second->offset);
+}
+
+const struct place *symbols_find(const struct frame *frame, pid_t pid)
+{
+    struct module *module = find_module(frame->module, pid);
+    struct place key = {.offset = frame->offset};
+    struct place **node = output_need(tsearch(&key, &module->places, compare_offsets));
+
+    if (*node == &key)
+        *node = look_up(module, frame->offset);
+    return *node;
+}
+
+static void free_places(void *innermost)
+{
+    for (struct place *place = innermost, *outer; place; place = outer) {
+        outer = (struct place *)place->inlined_into;
+        free((char *)place->function);
+        free(place);
+    }
+}
+
+void symbols_trim(void)
+{
+    if (module_count <= MOST_MODULES && place_count <= MOST_PLACES)
+        return;
+    for (struct module *next; modules; modules = next) {
+        next = modules->next;
+        tdestroy(modules->places, free_places);
+        dwfl_end(modules->session);
+        free(modules->path);
+        free(modules);
+    }
+    module_count = place_count = 0;
+}

@@ -1,0 +1,23 @@
+/* From an address in a file to a function and a line, through elfutils. */
+#ifndef TOOL_SYMBOLS_H
+#define TOOL_SYMBOLS_H
+
+#include "failure.h"
+
+/* `function` and `file` are "" where they are unknown. */
+struct place {
+    const char *module;
+    uint64_t offset;
+    const char *function;
+    const char *file;
+    unsigned line;
+    bool in_layer; /* the module is an OpenCL layer */
+    const struct place *inlined_into;
+};
+
+/* Returns the innermost function at the frame, never NULL. It lasts until symbols_trim. */
+const struct place *symbols_find(const struct frame *frame, pid_t pid);
+/* Forgets everything, if much is held. */
+void symbols_trim(void);
+
+#endif

@@ -1,0 +1,192 @@
+#include "tally.h"
+
+#include "channel.h"
+#include "output.h"
+#include "report/hash.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum {
+    MOST_KINDS = 4096,
+    MESSAGES_PER_KIND = 20,
+    MESSAGES_PER_SHAPE = 3,
+    SUMMARY_LINES = 5,
+    /* Two more kinds, one for each severity, take whatever does not fit. */
+    ALL_KINDS = MOST_KINDS + 2
+};
+
+_Static_assert((int)ALL_KINDS < TALLY_IGNORED_COUNTER, "each kind has a counter");
+
+struct kind {
+    char *title;
+    ur_severity_t severity;
+    uint64_t delivered;
+    bool has_collapsed;
+    size_t shown_count;
+    struct {
+        uint64_t text, shape;
+    } shown[MESSAGES_PER_KIND];
+};
+
+static uint64_t keys[MOST_KINDS];
+static struct kind kinds[ALL_KINDS];
+static uint16_t kind_count;
+
+static uint64_t key_of(const struct failure *failure, const struct stack *stack)
+{
+    const ur_record_t *record = &failure->record;
+    uint64_t key = hash_string(hash_string(record->result, failure->adapter), record->call);
+
+    key = hash_number(hash_number(key, (uint64_t)record->native), record->severity);
+    for (const struct place *place = stack->places; place < stack->places + stack->count; place++)
+        key = *place->file ? hash_number(hash_string(key, place->file), place->line)
+                           : hash_number(hash_string(key, place->module), place->offset);
+    return key;
+}
+
+static char *title_of(const struct failure *failure, const struct stack *stack)
+{
+    const ur_record_t *record = &failure->record;
+    const char *code = *record->native_name ? record->native_name : urGetResultName(record->result);
+    char *site = stack->count > 0 ? stack_describe(stack->places) : NULL;
+    char *title =
+        output_format("%.200s: %.200s%s%.1000s", *record->call ? record->call : failure->adapter,
+                      record->severity == UR_SEVERITY_WARNING ? "warning" : code,
+                      site ? " at " : "", site ? site : "");
+
+    free(site);
+    return title;
+}
+
+static uint16_t find_kind(const struct failure *failure, const struct stack *stack)
+{
+    ur_severity_t severity = failure->record.severity;
+    uint64_t key = key_of(failure, stack);
+    uint16_t index = 0;
+
+    while (index < kind_count && keys[index] != key)
+        index++;
+    if (index == MOST_KINDS) {
+        index = MOST_KINDS + (severity == UR_SEVERITY_WARNING);
+        if (!kinds[index].title)
+            kinds[index].title = output_format("kinds past the first %d", MOST_KINDS);
+        kinds[index].shown_count = MESSAGES_PER_KIND;
+    } else if (index == kind_count) {
+        keys[kind_count++] = key;
+        kinds[index].title = title_of(failure, stack);
+    }
+    kinds[index].severity = severity;
+    return index;
+}
+
+/* Returns REPORT_COUNT_NONE for a message to show, which is then remembered. */
+static enum report_scope judge(struct kind *kind, const ur_record_t *record)
+{
+    if (kind->shown_count == MESSAGES_PER_KIND)
+        return REPORT_COUNT_ANY_TEXT;
+
+    uint64_t text = hash_bytes(0, record->message, record->message_length);
+    uint64_t shape = hash_shape(0, record->message, record->message_length);
+    size_t same_text = 0, same_shape = 0;
+
+    for (size_t i = 0; i < kind->shown_count; i++) {
+        same_text += kind->shown[i].text == text;
+        same_shape += kind->shown[i].shape == shape;
+    }
+    if (same_shape >= MESSAGES_PER_SHAPE)
+        return REPORT_COUNT_SAME_SHAPE;
+    if (same_text > 0)
+        return REPORT_COUNT_SAME_TEXT;
+    kind->shown[kind->shown_count].text = text;
+    kind->shown[kind->shown_count++].shape = shape;
+    return REPORT_COUNT_NONE;
+}
+
+struct verdict tally_add(const struct failure *failure, const struct stack *stack)
+{
+    uint16_t index = find_kind(failure, stack);
+    struct kind *kind = &kinds[index];
+    enum report_scope scope = judge(kind, &failure->record);
+    struct verdict verdict = {.is_new = scope == REPORT_COUNT_NONE,
+                              .reply = {.counter = index, .scope = (uint8_t)scope}};
+
+    kind->delivered++;
+    if (!verdict.is_new && !kind->has_collapsed) {
+        kind->has_collapsed = true;
+        verdict.collapsed = kind->title;
+    }
+    return verdict;
+}
+
+static size_t kinds_in_use(void)
+{
+    return kind_count == MOST_KINDS ? ALL_KINDS : kind_count;
+}
+
+static uint64_t count_of(size_t index)
+{
+    return kinds[index].delivered + channel_counted((uint16_t)index);
+}
+
+uint64_t tally_total(ur_severity_t severity)
+{
+    uint64_t total = 0;
+
+    for (size_t i = 0; i < kinds_in_use(); i++)
+        if (kinds[i].severity == severity)
+            total += count_of(i);
+    return total;
+}
+
+struct rank {
+    uint64_t count;
+    size_t index;
+};
+
+static int commonest_first(const void *left, const void *right)
+{
+    const struct rank *first = left, *second = right;
+
+    if (first->count != second->count)
+        return first->count > second->count ? -1 : 1;
+    return (first->index > second->index) - (first->index < second->index);
+}
+
+static void print_commonest(void)
+{
+    static struct rank ranks[ALL_KINDS];
+    size_t count = 0;
+
+    for (size_t i = 0; i < kinds_in_use(); i++)
+        if (kinds[i].title)
+            ranks[count++] = (struct rank){count_of(i), i};
+    qsort(ranks, count, sizeof *ranks, commonest_first);
+
+    int width = snprintf(NULL, 0, "%" PRIu64, ranks[0].count);
+
+    for (size_t i = 0; i < count && i < SUMMARY_LINES; i++) {
+        fprintf(stderr, "    %*" PRIu64 " x ", width, ranks[i].count);
+        escape_puts(stderr, kinds[ranks[i].index].title);
+        fputc('\n', stderr);
+    }
+    if (count > SUMMARY_LINES)
+        fprintf(stderr, "    and %zu more\n", count - SUMMARY_LINES);
+}
+
+void tally_summarize(void)
+{
+    uint64_t errors = tally_total(UR_SEVERITY_ERROR), warnings = tally_total(UR_SEVERITY_WARNING);
+
+    if (errors == 0 && warnings == 0)
+        return;
+    output_colour(stderr, COLOUR_BOLD);
+    fprintf(stderr, "urlast: %" PRIu64 " failure%s", errors, errors == 1 ? "" : "s");
+    if (warnings > 0)
+        fprintf(stderr, " and %" PRIu64 " warning%s", warnings, warnings == 1 ? "" : "s");
+    output_plain(stderr);
+    fputc('\n', stderr);
+    if (errors + warnings > 1)
+        print_commonest();
+    fflush(stderr);
+}

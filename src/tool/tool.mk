@@ -1,0 +1,19 @@
+TOOL := $(BIN)/urlast
+PACKAGES += libjansson-dev libdw-dev
+# libstdc++ is there for its demangler, and comes with gcc.
+TOOL_LIBS := -ljansson -ldw -l:libstdc++.so.6
+
+ifeq ($(call have,jansson.h elfutils/libdwfl.h),)
+$(call leave_out,tool,the urlast command,libjansson-dev and libdw-dev)
+else
+HAVE_TOOL := yes
+TOOL_SOURCES := $(wildcard src/tool/*.c) src/report/hash.c src/report/protocol.c \
+	$(addprefix src/testing/,catalog.c escape.c rules.c typed.c)
+$(OBJ)/src/tool/%: PART_FLAGS += -Isrc
+
+$(TOOL): private PART_LIBS += $(TOOL_LIBS)
+$(TOOL): $(call objects,$(TOOL_SOURCES)) $(CORE)
+	$(link_program)
+PRODUCTS += $(TOOL)
+DATA_FILES += src/tool/urlast.bash:share/bash-completion/completions/urlast
+endif

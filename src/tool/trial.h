@@ -1,0 +1,21 @@
+/* One run of a program in a sweep, with its output captured and a limit on its time. */
+#ifndef TOOL_TRIAL_H
+#define TOOL_TRIAL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct trial {
+    int status; /* as from waitpid */
+    bool timed_out;
+    int interruption; /* a signal that the tool got, or 0 */
+    double seconds;
+};
+
+/* Gets each line that the program prints, cut if it is very long. */
+typedef void (*trial_listener)(int stream, const char *line, size_t length);
+
+/* Serves the channel meanwhile. Kills whatever is left of the program's process group. */
+struct trial trial_run(char **program, double time_limit, trial_listener listen);
+
+#endif
