@@ -78,41 +78,51 @@ static void print_expectation(FILE *out, const struct expectation *expected)
     }
 }
 
-static bool compare(const void *argument, FILE *problem)
+static ur_result_t query(ur_platform_handle_t platform, const ur_record_t **record)
+{
+    return platform ? urGetLastRecord(platform, record) : urGetThreadLastRecord(record);
+}
+
+static bool tell_mismatch(const void *argument, FILE *problem)
 {
     const struct expectation *expected = argument;
     const ur_record_t *record;
-    ur_result_t query = expected->platform ? urGetLastRecord(expected->platform, &record)
-                                           : urGetThreadLastRecord(&record);
 
-    if (query == UR_RESULT_SUCCESS && holds(expected, record))
-        return true;
     print_expectation(problem, expected);
-    if (query == UR_RESULT_SUCCESS)
+    if (query(expected->platform, &record) == UR_RESULT_SUCCESS)
         print_record(problem, record);
     else
         fprintf(problem, ", but the query is bad: %s", record->message);
     return false;
 }
 
+static bool match(const struct expectation *expected)
+{
+    const ur_record_t *record;
+
+    if (query(expected->platform, &record) == UR_RESULT_SUCCESS && holds(expected, record))
+        return true;
+    return problem_catch(tell_mismatch, expected);
+}
+
 bool urMatchResult(ur_platform_handle_t platform, ur_result_t result)
 {
-    return problem_catch(compare, &(struct expectation){RESULT, platform, result, NULL});
+    return match(&(struct expectation){RESULT, platform, result, NULL});
 }
 
 bool urMatchNative(ur_platform_handle_t platform, int64_t native)
 {
-    return problem_catch(compare, &(struct expectation){NATIVE, platform, native, NULL});
+    return match(&(struct expectation){NATIVE, platform, native, NULL});
 }
 
 bool urMatchCall(ur_platform_handle_t platform, const char *call)
 {
-    return problem_catch(compare, &(struct expectation){CALL, platform, 0, call});
+    return match(&(struct expectation){CALL, platform, 0, call});
 }
 
 bool urMatchMessage(ur_platform_handle_t platform, const char *part)
 {
-    return problem_catch(compare, &(struct expectation){MESSAGE, platform, 0, part});
+    return match(&(struct expectation){MESSAGE, platform, 0, part});
 }
 
 ur_test_scope_t urBeginTestScope(void)
@@ -171,5 +181,10 @@ static bool scope_is_clean(const void *argument, FILE *problem)
 
 bool urMatchNoFailure(ur_test_scope_t scope)
 {
+    uint32_t recorded = 0;
+
+    urGetHistory(scope.history_mark, 0, NULL, &recorded);
+    if (recorded == 0 && urMarkJournal() == scope.journal_cursor)
+        return true;
     return problem_catch(scope_is_clean, &scope);
 }

@@ -8,11 +8,13 @@
 #include <string.h>
 #include <unistd.h>
 
+/* Modules are matched by their file's name alone. */
 static const char *const own_modules[] = {
-    "*/lib/urlast/*", "*liburlast[._-]*", "*/lib[at]san.so*", "*/libclang_rt.*", NULL,
+    "report.so",      "liburlast[._-]*", "opencl-no-platform.so",
+    "lib[at]san.so*", "libclang_rt.*",   NULL,
 };
 
-/* What stands between a program and the hook. A file's name alone is matched. */
+/* What stands between a program and the hook. */
 static const char *const backend_modules[] = {
     "libOpenCL.so*", "libpocl*",         "liboclgrind*",    "libcuda.so*", "libcudart.so*",
     "libnvrtc*",     "libnvJitLink.so*", "libamdhip64.so*", "libhiprtc*",  "libamd_comgr.so*",
@@ -62,9 +64,9 @@ static size_t find_site(const struct failure *failure, bool skip_backends,
 
     for (; index < failure->frame_count; index++) {
         const struct frame *frame = &failure->frames[index];
+        const char *name = basename(frame->module);
 
-        if (matches(own_modules, frame->module) ||
-            (skip_backends && matches(backend_modules, basename(frame->module))))
+        if (matches(own_modules, name) || (skip_backends && matches(backend_modules, name)))
             continue;
         for (*site = symbols_find(frame, failure->pid); *site; *site = (*site)->inlined_into)
             if (!skip_backends || !is_backend_code(*site))

@@ -1,4 +1,5 @@
-PACKAGES += bash-completion bsdutils gdb
+PACKAGES += bash-completion bsdutils gdb clinfo clpeak piglit python3-pyopencl \
+	opencl-clhpp-headers pocl-opencl-icd
 
 TOOL_TEST_PROGRAMS := tests/tool/programs
 
@@ -15,4 +16,36 @@ $(addprefix $(BUILD)/tests/,tool tool-system): private PART_LIBS += -ljansson
 test-tool test-tool-system: $(BUILD)/tests/subject
 TESTS += tool
 PLAIN_TESTS += tool-system
+
+ifneq ($(and $(HAVE_OPENCL),$(call have,CL/opencl.hpp),$(call have_program,$(CXX))),)
+OPENCL_SUBJECTS := $(addprefix $(BUILD)/tests/,buffers launcher)
+$(OPENCL_SUBJECTS): private PART_LIBS += -lOpenCL
+$(BUILD)/tests/launcher: private LINKER = $(CXX)
+$(BUILD)/tests/buffers: $(call objects,$(TOOL_TEST_PROGRAMS)/buffers.c)
+	$(link_program)
+$(BUILD)/tests/launcher: $(call objects,$(TOOL_TEST_PROGRAMS)/launcher.cpp)
+	$(link_program)
+$(BUILD)/tests/user-layer.so: $(call objects,$(TOOL_TEST_PROGRAMS)/layer.c)
+	$(link_library)
+
+$(eval $(call suite,tool-opencl,$(addprefix tests/tool/,tool.c foreign/opencl.c foreign/packaged.c)))
+$(BUILD)/tests/tool-opencl: private PART_LIBS += -ljansson
+test-tool-opencl: $(OPENCL_SUBJECTS) $(BUILD)/tests/user-layer.so
+PLAIN_TESTS += tool-opencl
+
+# Every API test of piglit's and more of clpeak, which take minutes.
+.PHONY: check-programs
+check-programs:
+	@$(MAKE) test-tool-opencl TEST_ENV='ALL_PROGRAMS=1 CK_RUN_CASE=packaged'
+
+$(eval $(call benchmark,tool,tests/tool/bench/tool.c))
+$(BUILD)/bench/tool: $(TESTING)
+BENCHES += tool
+else
+$(call leave_out,tool-opencl,the tests of the urlast command on OpenCL,g++ and ocl-icd-opencl-dev)
+endif
+
+FUZZERS += report_stream
+FUZZ_SOURCES_report_stream := tests/fuzz/report_stream.c $(filter-out %/main.c,$(TOOL_SOURCES))
+FUZZ_LIBS_report_stream := $(TOOL_LIBS)
 endif

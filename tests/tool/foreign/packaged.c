@@ -1,0 +1,72 @@
+/* Debian's OpenCL programs give the same results with the tool as without it. */
+#include "tool/tool.h"
+
+#include <glob.h>
+#include <stdbool.h>
+#include <stdlib.h>
+
+/* PoCL takes the size of its device from what memory is free. */
+#define STEADY "POCL_MEMORY_LIMIT=1"
+
+static bool wants_all(void)
+{
+    return getenv("ALL_PROGRAMS") != NULL;
+}
+
+/* `filter` is a sed script that drops what differs between any two runs. Returns the failures. */
+static json_t *compare(const char *command, const char *filter)
+{
+    const char *json = scratch_path("json");
+    const char *ending = format("2>/dev/null; echo status $?; } | sed -E '%s'", filter);
+    char *bare = run("{ " STEADY " %s %s", command, ending).out;
+    char *watched =
+        run("{ " STEADY " %s run --json %s -- %s %s", URLAST, json, command, ending).out;
+
+    assert_lacks(bare, "status 127");
+    ck_assert_msg(strcmp(watched, bare) == 0, "%s printed\n%.1500s\nbut when watched\n%.1500s",
+                  command, bare, watched);
+    return read_json_lines(json);
+}
+
+TEST(clinfo_prints_the_same)
+{
+    json_t *failures = compare("clinfo --all-props", "/[Cc]lock frequency/d");
+
+    ck_assert_uint_gt(json_array_size(failures), 0);
+}
+END_TEST
+
+TEST(clpeak_runs_the_same_tests)
+{
+    compare(wants_all() ? "clpeak" : "clpeak --kernel-latency", "s/: +([0-9.]+|inf)/: N/");
+}
+END_TEST
+
+TEST(pyopencl_computes_and_raises_the_same)
+{
+    const char *command = "/usr/bin/python3 tests/tool/programs/arrays.py";
+    json_t *failures = compare(command, "");
+
+    ck_assert_str_eq(run("%s", command).out, "285\n-54\n");
+    ck_assert_uint_eq(json_array_size(failures), 1);
+    assert_contains(json_text(json_array_get(failures, 0), "message"), "kernel 'square'");
+}
+END_TEST
+
+TEST(piglit_s_api_tests_end_the_same)
+{
+    const char *names = wants_all()
+                            ? "{api,custom}-*"
+                            : "api-{create-buffer,create-image,create-kernel,enqueue-copy-*,get-"
+                              "device-ids,get-event-info,retain_release-context,set-kernel-arg}";
+    size_t failures = 0;
+    glob_t tests;
+
+    ck_assert_int_eq(glob(format("/usr/lib/*/piglit/bin/cl-%s", names), GLOB_BRACE, NULL, &tests),
+                     0);
+    for (size_t i = 0; i < tests.gl_pathc; i++)
+        failures += json_array_size(compare(tests.gl_pathv[i], "s/tempfile_[^.]*//g"));
+    globfree(&tests);
+    ck_assert_uint_gt(failures, 50);
+}
+END_TEST
