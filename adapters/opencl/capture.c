@@ -135,5 +135,9 @@ ur_result_t capture_prepare_launch(void)
 
     if (result != UR_RESULT_SUCCESS || !loader_finds_no_platform())
         return result;
-    return environment_add_own("LD_PRELOAD", "opencl-no-platform.so");
+    result = environment_add_own("LD_PRELOAD", "opencl-no-platform.so");
+    /* gcc's AddressSanitizer would refuse to start behind a preloaded library. */
+    return result != UR_RESULT_SUCCESS
+               ? result
+               : environment_add("ASAN_OPTIONS", "verify_asan_link_order=0");
 }

@@ -19,12 +19,22 @@ static void tell_log(struct text *text, cl_program program, cl_device_id device)
     free(log);
 }
 
+cl_build_status build_status(cl_program program, cl_device_id device)
+{
+    cl_build_status status = CL_BUILD_NONE;
+
+    driver.clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_STATUS, sizeof status, &status,
+                                 NULL);
+    return status;
+}
+
 cl_platform_id tell_build_logs(struct text *text, cl_program program)
 {
     cl_device_id devices[MAX_DEVICES];
     cl_uint count = ASK_ARRAY(devices, MAX_DEVICES, clGetProgramInfo, program, CL_PROGRAM_DEVICES);
 
     for (cl_uint i = 0; i < count; i++)
-        tell_log(text, program, devices[i]);
+        if (build_status(program, devices[i]) != CL_BUILD_SUCCESS)
+            tell_log(text, program, devices[i]);
     return count ? ASK(cl_platform_id, clGetDeviceInfo, devices[0], CL_DEVICE_PLATFORM) : NULL;
 }

@@ -125,8 +125,9 @@ static void tell_no_cause(struct why *why, struct text *text)
 
 static void search(struct why *why)
 {
-    explainer *const checks[] = {check_platforms,           check_handles, check_parameters,
-                                 why->call->entry->explain, check_query,   check_failed_events};
+    explainer *const checks[] = {
+        check_platforms,           check_handles, check_parameters,    check_command_buffer,
+        why->call->entry->explain, check_query,   check_failed_events, check_memory_in_use};
 
     find_surroundings(why);
     for (size_t i = 0; i < COUNT(checks) && why->rank != RANK_PROVEN; i++)

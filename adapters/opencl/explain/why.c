@@ -172,6 +172,15 @@ void check_limit(struct why *why, cl_int code, const char *what, uint64_t value,
                    limit, as_constant(why, name), as_devices(why));
 }
 
+bool check_feature(struct why *why, const char *feature, cl_device_info name)
+{
+    if (!why_devices_lack(why, name, UINT64_MAX))
+        return true;
+    why_broken(why, CL_INVALID_OPERATION, "%s does not support %s (%s is 0 or unknown)",
+               as_devices(why), feature, as_constant(why, name));
+    return false;
+}
+
 const char *phrase(struct why *why, const char *format, ...)
 {
     char *place = why->phrases[why->phrase_count++ % PHRASES];
@@ -233,7 +242,7 @@ const char *as_device(struct why *why, cl_device_id device)
 
 const char *as_devices(struct why *why)
 {
-    return why->device_count == 1 ? as_device(why, why->devices[0]) : "every device of the context";
+    return why->device_count == 1 ? as_device(why, why->devices[0]) : "the context";
 }
 
 const char *plural(uint64_t count)

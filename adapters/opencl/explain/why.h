@@ -70,6 +70,7 @@ const char *as_flags(struct why *why, enum flag_set set, uint64_t flags);
 const char *as_sizes(struct why *why, const size_t *sizes, size_t count, const char *separator);
 const char *as_devices(struct why *why);
 const char *as_device(struct why *why, cl_device_id device);
+const char *as_argument(struct why *why, cl_kernel kernel, cl_uint index);
 const char *plural(uint64_t count);
 const char *article(const char *noun);
 
@@ -86,8 +87,33 @@ void check_failed_events(struct why *why);
 void check_platforms(struct why *why);
 void check_command_buffer(struct why *why);
 
+void check_memory_in_use(struct why *why);
+
 /* Reports `value` if it is above the devices' limit `name`. */
 void check_limit(struct why *why, cl_int code, const char *what, uint64_t value,
                  cl_device_info name);
+/* Reports that the devices lack `feature`, if their query `name` gives 0. Returns false if so. */
+bool check_feature(struct why *why, const char *feature, cl_device_info name);
+
+struct property_rule {
+    cl_uint key; /* 0 ends the rules */
+    uint64_t *value;
+};
+
+/* Checks the keys of the zero-ended list in parameter `name`, whose elements have `width` bytes,
+ * and stores the values that it has. */
+void check_properties(struct why *why, const char *name, size_t width, cl_int code,
+                      const struct property_rule *rules);
+
+bool check_svm(struct why *why);
+/* That a pointer is NULL or inside an SVM or USM allocation. */
+void check_shared_pointer(struct why *why, const char *name, const void *pointer, cl_int code);
+
+cl_build_status build_status(cl_program program, cl_device_id device);
+/* Returns false, having said why, if the program has no executable. */
+bool check_built(struct why *why, cl_program program);
+/* Whether a list of names, separated by semicolons or spaces, has this one. */
+bool list_has_name(const char *list, const char *name, size_t length);
+void check_options(struct why *why, bool compiles, bool links);
 
 #endif

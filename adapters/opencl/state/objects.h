@@ -73,8 +73,8 @@ struct object {
      * launch since it was finished. */
     struct command command;
     struct attachment *attachments;
+    size_t size; /* of an allocation, or of a buffer with memory of its own */
     union {
-        size_t size;                       /* of an allocation */
         cl_uint arguments;                 /* of a kernel */
         const void *unmapped;              /* the pointer that a memory object last gave up */
         cl_sync_point_khr last_sync_point; /* the highest that a command buffer gave out */

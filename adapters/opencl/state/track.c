@@ -82,7 +82,7 @@ void track_made(const struct call *call, void *handle, enum kind kind)
         describe_queue(&object);
     } else if (kind == KIND_KERNEL) {
         describe_kernel(&object);
-    } else if (kind == KIND_ALLOCATION) {
+    } else if (kind == KIND_ALLOCATION || kind == KIND_BUFFER) {
         object.size = (size_t)call_number(call, "size");
     } else if (kind == KIND_EVENT) {
         object.user_event = strcmp(call->entry->name, "clCreateUserEvent") == 0;

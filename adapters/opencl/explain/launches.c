@@ -1,0 +1,196 @@
+/* Launching kernels: their arguments, their sizes and the device's resources. */
+#include "memory.h"
+
+#include "opencl/state/arguments.h"
+
+#include <string.h>
+
+enum { UNSET_TOLD = 8 };
+
+struct launch {
+    cl_kernel kernel;
+    cl_program program;
+    cl_device_id device;
+    size_t dimensions, offset[3], global[3], local[3]; /* an unused dimension has size 1 */
+    bool has_global, has_local;
+};
+
+static void check_arguments_set(struct why *why, cl_kernel kernel)
+{
+    cl_uint count = ASK(cl_uint, clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS), unset = 0;
+    struct text list;
+
+    text_open(&list);
+    for (cl_uint i = 0; i < count; i++)
+        if (arguments_is_unset(kernel, i) && unset++ < UNSET_TOLD)
+            text_add(&list, "%s%s", list.length ? ", " : "", as_argument(why, kernel, i));
+    if (unset > UNSET_TOLD)
+        text_add(&list, " and %u more", unset - UNSET_TOLD);
+    /* An extension that the layer does not know may have set them. */
+    if (unset)
+        why_suspect(why, CL_INVALID_KERNEL_ARGS, "%s %s not set (the kernel has %u)", list.data,
+                    unset == 1 ? "is" : "are", count);
+    text_close(&list);
+}
+
+static bool read_sizes(struct why *why, struct launch *launch)
+{
+    size_t dimensions = why_size(why, "work_dim"), bytes = dimensions * sizeof(size_t);
+
+    if (!why_has(why, "work_dim"))
+        return launch->has_global = launch->has_local = true;
+    if (dimensions == 0)
+        why_broken(why, CL_INVALID_WORK_DIMENSION, "work_dim is 0, but must be from 1 to %" PRIu64,
+                   why_limit(why, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS));
+    check_limit(why, CL_INVALID_WORK_DIMENSION, "work_dim", dimensions,
+                CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS);
+    if (dimensions == 0 || dimensions > 3)
+        return false;
+    launch->dimensions = dimensions;
+    if (!why_pointer(why, "global_work_size"))
+        why_suspect(why, CL_INVALID_GLOBAL_WORK_SIZE, "global_work_size is NULL");
+    peek(launch->offset, why_pointer(why, "global_work_offset"), bytes);
+    launch->has_global = peek(launch->global, why_pointer(why, "global_work_size"), bytes);
+    launch->has_local = peek(launch->local, why_pointer(why, "local_work_size"), bytes);
+    return launch->has_local || !why_pointer(why, "local_work_size");
+}
+
+static void check_global(struct why *why, const struct launch *launch, size_t i)
+{
+    uint64_t bits = device_number(launch->device, CL_DEVICE_ADDRESS_BITS);
+    uint64_t most = bits && bits < 64 ? (UINT64_C(1) << bits) - 1 : UINT64_MAX;
+    size_t size = launch->global[i];
+
+    if (size == 0)
+        why_suspect(why, CL_INVALID_GLOBAL_WORK_SIZE, "global size is 0 (dimension %zu)", i);
+    else if (size > most)
+        why_broken(why, CL_INVALID_GLOBAL_WORK_SIZE,
+                   "global size %s exceeds the limit of %" PRIu64 " of a %" PRIu64
+                   "-bit device (dimension %zu)",
+                   as_size(why, size), most, bits, i);
+    else if (launch->offset[i] > most - size)
+        why_broken(why, CL_INVALID_GLOBAL_OFFSET,
+                   "global offset %s + global size %s overflows the device's %" PRIu64
+                   "-bit size_t (dimension %zu)",
+                   as_size(why, launch->offset[i]), as_size(why, size), bits, i);
+}
+
+static void check_required_size(struct why *why, const struct launch *launch)
+{
+    size_t required[3] = {0};
+
+    driver.clGetKernelWorkGroupInfo(launch->kernel, launch->device,
+                                    CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required,
+                                    NULL);
+    if (!required[0])
+        return;
+    if (!launch->has_local)
+        why_suspect(why, CL_INVALID_WORK_GROUP_SIZE,
+                    "local_work_size is NULL, but the kernel requires reqd_work_group_size(%s)",
+                    as_sizes(why, required, 3, ", "));
+    else if (memcmp(required, launch->local, sizeof required) != 0)
+        why_broken(why, CL_INVALID_WORK_GROUP_SIZE,
+                   "local size %s differs from the kernel's required reqd_work_group_size(%s)",
+                   as_sizes(why, launch->local, launch->dimensions, " x "),
+                   as_sizes(why, required, 3, ", "));
+}
+
+static bool allows_partial_groups(const struct launch *launch)
+{
+    unsigned version = device_version(launch->device);
+    size_t size;
+
+    if (version < 200 || (version >= 300 &&
+                          !device_number(launch->device, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT)))
+        return false;
+
+    char *options = ASK_ALLOCATED(&size, clGetProgramBuildInfo, launch->program, launch->device,
+                                  CL_PROGRAM_BUILD_OPTIONS);
+    bool allowed = options && (strstr(options, "-cl-std=CL2") || strstr(options, "-cl-std=CL3")) &&
+                   !strstr(options, "-cl-uniform-work-group-size");
+
+    free(options);
+    return allowed;
+}
+
+static void check_local(struct why *why, const struct launch *launch)
+{
+    size_t sides[3] = {0}, items = 1;
+    size_t most = ASK(size_t, clGetKernelWorkGroupInfo, launch->kernel, launch->device,
+                      CL_KERNEL_WORK_GROUP_SIZE);
+
+    driver.clGetDeviceInfo(launch->device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sides, sides,
+                           NULL);
+    for (size_t i = 0; i < launch->dimensions; i++)
+        items = multiply_sizes(items, launch->local[i]);
+    if (most && items > most)
+        why_broken(
+            why, why_size_code(why, CL_INVALID_WORK_GROUP_SIZE),
+            "local size %s%s exceeds the limit of %zu work-items in a group "
+            "(CL_KERNEL_WORK_GROUP_SIZE on %s)",
+            launch->dimensions > 1
+                ? phrase(why, "%s = ", as_sizes(why, launch->local, launch->dimensions, " x "))
+                : "",
+            as_size(why, items), most, as_devices(why));
+    for (size_t i = 0; i < launch->dimensions; i++) {
+        size_t local = launch->local[i];
+
+        if (sides[i] && local > sides[i])
+            why_broken(why, CL_INVALID_WORK_ITEM_SIZE,
+                       "local size %s exceeds the limit of %zu in dimension %zu "
+                       "(CL_DEVICE_MAX_WORK_ITEM_SIZES of %s)",
+                       as_size(why, local), sides[i], i, as_devices(why));
+        if (local == 0)
+            why_suspect(why, CL_INVALID_WORK_GROUP_SIZE, "local size is 0 (dimension %zu)", i);
+        else if (launch->global[i] % local && !allows_partial_groups(launch))
+            why_suspect(why, CL_INVALID_WORK_GROUP_SIZE,
+                        "global size %s is not a multiple of local size %zu (dimension %zu)",
+                        as_size(why, launch->global[i]), local, i);
+    }
+}
+
+void explain_launch(struct why *why)
+{
+    struct launch launch = {.kernel = why_handle(why, "kernel"),
+                            .device = why->devices[0],
+                            .dimensions = 1,
+                            .global = {1, 1, 1},
+                            .local = {1, 1, 1}};
+
+    if (!launch.kernel || why->device_count != 1 || why->found_code == CL_INVALID_CONTEXT)
+        return;
+    launch.program = ASK(cl_program, clGetKernelInfo, launch.kernel, CL_KERNEL_PROGRAM);
+    if (why->code == CL_INVALID_PROGRAM_EXECUTABLE)
+        check_built(why, launch.program);
+    check_arguments_set(why, launch.kernel);
+    check_limit(why, CL_OUT_OF_RESOURCES, "its use of local memory, in bytes,",
+                ASK(cl_ulong, clGetKernelWorkGroupInfo, launch.kernel, launch.device,
+                    CL_KERNEL_LOCAL_MEM_SIZE),
+                CL_DEVICE_LOCAL_MEM_SIZE);
+    if (!read_sizes(why, &launch))
+        return;
+    for (size_t i = 0; launch.has_global && i < launch.dimensions; i++)
+        check_global(why, &launch, i);
+    check_required_size(why, &launch);
+    if (launch.has_local)
+        check_local(why, &launch);
+}
+
+void explain_native_kernel(struct why *why)
+{
+    bool has_block = why_pointer(why, "args"), has_places = why_pointer(why, "args_mem_loc");
+    size_t size = why_size(why, "cb_args"), objects = why_size(why, "num_mem_objects");
+
+    if (has_block != (size > 0))
+        why_broken(why, CL_INVALID_VALUE, "args is %sNULL, but cb_args is %zu",
+                   has_block ? "not " : "", size);
+    if (!has_block && objects)
+        why_broken(why, CL_INVALID_VALUE, "args is NULL, but num_mem_objects is %zu", objects);
+    if (has_places != (objects > 0))
+        why_broken(why, CL_INVALID_VALUE, "args_mem_loc is %sNULL, but num_mem_objects is %zu",
+                   has_places ? "not " : "", objects);
+    if (why_devices_lack(why, CL_DEVICE_EXECUTION_CAPABILITIES, CL_EXEC_NATIVE_KERNEL))
+        why_broken(why, CL_INVALID_OPERATION,
+                   "%s cannot run native kernels (it lacks CL_EXEC_NATIVE_KERNEL)",
+                   as_devices(why));
+}
