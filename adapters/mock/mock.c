@@ -200,7 +200,10 @@ ur_result_t urCallMock(ur_platform_handle_t platform)
         .verbatim = true,
     };
 
-    result = link.loader->fail(link.adapter, &failure, outcome->message);
+    /* The loader would look a zero result up from the native code. */
+    result = outcome->result ? link.loader->fail(link.adapter, &failure, outcome->message)
+                             : urSetLastResult(platform, UR_RESULT_SUCCESS, outcome->native, "%s",
+                                               outcome->message);
     free(outcome);
     return result;
 }

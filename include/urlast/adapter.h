@@ -24,8 +24,7 @@ typedef struct ur_failure_t {
     const char *call;
     const char *file;
     uint32_t line;
-    bool verbatim; /* the detail is the whole message, and `result` stands even if it is a warning's
-                      0 */
+    bool verbatim; /* the detail is the whole message; with no failure, it is a warning */
 } ur_failure_t;
 
 /* What the loader lends. None of it changes errno, and none is called with a lock held. */
@@ -38,7 +37,8 @@ typedef struct ur_loader_services_t {
      * is no failure and records nothing. */
     ur_result_t (*fail)(ur_adapter_handle_t adapter, const ur_failure_t *failure,
                         const char *detail);
-    /* Makes a copy of `record` this thread's last result in the adapter, without logging it. */
+    /* Makes a copy of `record` this thread's last result in the adapter, without logging it. Only
+     * another thread's record is added to the history. NULL clears. */
     void (*adopt)(ur_adapter_handle_t adapter, ur_platform_handle_t platform,
                   const ur_record_t *record);
     /* This thread's last record in the adapter, as it stands: `refresh` is not called. */
@@ -59,6 +59,8 @@ typedef struct ur_loader_services_t {
     bool (*refuse)(ur_adapter_handle_t adapter, const char *call, int64_t *native);
     /* The body of piPluginGetLastError. */
     int32_t (*pi_last_error)(ur_adapter_handle_t adapter, char **message);
+    /* dlopen for a file that a user named. Declines with the reason and returns NULL. */
+    void *(*open_library)(const char *path);
 } ur_loader_services_t;
 
 /* The loader writes this into the adapter's own memory, where a hook tests it with one load. */
@@ -88,7 +90,8 @@ typedef struct ur_adapter_ops_t {
     ur_result_t (*enable_capture)(void);
     /* Sets this process's environment so that the programs it starts are captured. */
     ur_result_t (*prepare_launch)(void);
-    /* Names arrive in lower case. Returns UR_RESULT_ERROR_INVALID_ENUMERATION for an unknown one.
+    /* Both arrive trimmed, and the name in lower case. Returns UR_RESULT_ERROR_INVALID_ENUMERATION
+     * for an unknown one.
      */
     ur_result_t (*set_option)(const char *name, const char *value);
     /* A check macro saw a failure that no hook did: add what is known and call `fail`. */
@@ -101,6 +104,14 @@ typedef struct ur_adapter_ops_t {
 /* Makes an adapter known and fills in its link. urFindAdapter does this; a hook that the backend
  * or the dynamic linker may load first calls it too. Calling it again does nothing. */
 URLAST_API ur_result_t urAttachAdapter(const ur_adapter_ops_t *ops);
+
+/* Whether PI 15.47 has the number. It took most of OpenCL's, and added -995 to -999 and -1102. */
+static inline bool urIsPiCode(int64_t code)
+{
+    return (code <= 0 && code >= -19) || (code <= -30 && code >= -68) ||
+           (code <= -995 && code >= -1013) || (code <= -1057 && code >= -1059) ||
+           (code <= -1092 && code >= -1102) || (code <= -1138 && code >= -1140);
+}
 
 /* Each adapter library has these three, from UR_DEFINE_ADAPTER. */
 extern __attribute__((visibility("hidden"))) ur_adapter_link_t ur_link;

@@ -1,7 +1,10 @@
 /* The calls that ask an adapter to do something. */
+#include "base/span.h"
 #include "loader/decline.h"
 #include "loader/platforms.h"
 #include "loader/registry.h"
+
+#include <limits.h>
 
 static const ur_adapter_ops_t *ops_of(ur_adapter_handle_t adapter)
 {
@@ -87,15 +90,19 @@ ur_result_t urPrepareLaunch(ur_adapter_handle_t adapter)
 ur_result_t urSetAdapterOption(ur_adapter_handle_t adapter, const char *name, const char *value)
 {
     KEEP_ERRNO;
-    char clean[NAME_SIZE];
+    char clean[NAME_SIZE], trimmed[PATH_MAX];
     ur_result_t result = UR_RESULT_ERROR_INVALID_ENUMERATION;
 
     if (!adapter_is_known(adapter))
         return decline_adapter(__func__, adapter);
     if (!name || !value)
         return decline_null(__func__, name ? "value" : "name");
+    if (snprintf(trimmed, sizeof trimmed, "%.*s", SPAN_ARGS(span_trim(span_of(value)))) >= PATH_MAX)
+        return decline(UR_RESULT_ERROR_INVALID_SIZE,
+                       "%s: the value of '%s' is over the limit of %d bytes", __func__, name,
+                       PATH_MAX - 1);
     if (ops_of(adapter)->set_option && registry_clean_name(name, clean))
-        result = ops_of(adapter)->set_option(clean, value);
+        result = ops_of(adapter)->set_option(clean, trimmed);
     if (result == UR_RESULT_ERROR_INVALID_ENUMERATION)
         return decline(result, "adapter '%s' has no option '%s'", ops_of(adapter)->name, name);
     return result;

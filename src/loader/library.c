@@ -67,7 +67,8 @@ static const char *find_hazard(const char *path)
 
 void *library_open(const char *path)
 {
-    const char *hazard = find_hazard(path);
+    KEEP_ERRNO;
+    const char *hazard = strchr(path, '/') ? find_hazard(path) : NULL;
     void *library = hazard ? NULL : dlopen(path, RTLD_NOW | RTLD_LOCAL);
 
     if (hazard)

@@ -1,6 +1,7 @@
 /* What the loader lends to adapters. */
 #include "loader/announce.h"
 #include "loader/decline.h"
+#include "loader/library.h"
 #include "loader/platforms.h"
 #include "loader/query.h"
 #include "loader/registry.h"
@@ -8,6 +9,7 @@
 #include "records/store.h"
 
 #include <inttypes.h>
+#include <unistd.h>
 
 static void append_separated(struct text *message, const char *part)
 {
@@ -28,7 +30,7 @@ static void append_code(struct text *message, const ur_code_t *code, int64_t nat
 
 static ur_result_t result_of(const ur_failure_t *failure, const ur_code_t *code)
 {
-    if (failure->result || failure->verbatim)
+    if (failure->result)
         return failure->result;
     if (failure->flags & UR_RECORD_NO_CODE)
         return UR_RESULT_ERROR_UNKNOWN;
@@ -84,11 +86,17 @@ static void adopt(ur_adapter_handle_t adapter, ur_platform_handle_t platform,
                   const ur_record_t *record)
 {
     KEEP_ERRNO;
+
+    if (!record) {
+        store_clear(adapter_slot(adapter));
+        return;
+    }
     ur_record_t adopted = *record;
+    bool seen_here = record->adapter == adapter || record->thread_id == gettid();
 
     adopted.adapter = adapter;
     adopted.platform = platform;
-    store_copy(store_add, adapter_slot(adapter), &adopted);
+    store_copy(seen_here ? store_reinstate : store_add, adapter_slot(adapter), &adopted);
 }
 
 static const ur_record_t *last_record(ur_adapter_handle_t adapter)
@@ -140,4 +148,5 @@ const ur_loader_services_t loader_services = {
     .remove_platform = platform_remove,
     .refuse = refuse,
     .pi_last_error = query_pi_last_error,
+    .open_library = library_open,
 };

@@ -1,20 +1,8 @@
 #include "records/pi_numbers.h"
 
+#include <urlast/adapter.h>
+
 enum { PI_PLUGIN_SPECIFIC = -996, PI_UNKNOWN = -999 };
-
-/* PI 15.47 took OpenCL's numbers, and added -995 to -999 and -1102. */
-static bool pi_has(int64_t number)
-{
-    static const struct {
-        int highest, lowest;
-    } ranges[] = {{-1, -19},      {-30, -68},     {-995, -1013},
-                  {-1057, -1059}, {-1092, -1102}, {-1138, -1140}};
-
-    for (size_t i = 0; i < COUNT(ranges); i++)
-        if (number <= ranges[i].highest && number >= ranges[i].lowest)
-            return true;
-    return false;
-}
 
 /* Results without a number of their own are plugin-specific. */
 static const int16_t numbers[] = {
@@ -94,7 +82,7 @@ int32_t pi_number(const ur_record_t *record, bool native_is_pi)
 
     if (result == UR_RESULT_SUCCESS)
         return 0;
-    if (native_is_pi && pi_has(record->native))
+    if (native_is_pi && record->native && urIsPiCode(record->native))
         return (int32_t)record->native;
     if (result < COUNT(numbers) && numbers[result])
         return numbers[result];

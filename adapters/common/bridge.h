@@ -1,0 +1,29 @@
+/* What the bridges share. A bridge has several sources, each with a last error of its own: the
+ * backends of a runtime, or plugins. The adapter has one record, so it shows one source at a time
+ * and keeps the others' records aside. */
+#ifndef ADAPTERS_COMMON_BRIDGE_H
+#define ADAPTERS_COMMON_BRIDGE_H
+
+#include <urlast/adapter.h>
+
+enum { BRIDGE_SOURCES = 16, BRIDGE_PLATFORMS = 256 };
+
+/* `native` is the backend's own handle for the platform, or NULL. */
+ur_result_t bridge_add_platform(unsigned source, ur_platform_handle_t platform, void *native,
+                                const char *name);
+/* The source's platform with that native handle, else its only one, else NULL. */
+ur_platform_handle_t bridge_platform(unsigned source, const void *native);
+bool bridge_has_platforms(unsigned source);
+
+/* The body of `refresh`. `look` is called for the platform's source, or with NULL for every source
+ * that has a platform, and calls bridge_show before it records anything. */
+void bridge_refresh(ur_platform_handle_t platform, void (*look)(unsigned source));
+void bridge_show(unsigned source);
+bool bridge_is_showing(unsigned source);
+
+/* A backend's last error is never cleared and has no counter, so a change is the only sign of a
+ * new one. Says whether this differs from what this thread last saw of the source, and is not
+ * empty. */
+bool bridge_is_news(unsigned source, int32_t code, const char *text);
+
+#endif

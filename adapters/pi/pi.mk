@@ -1,0 +1,1 @@
+$(eval $(call bridge,pi,$(OPENCL_CODES_OBJECT)))

@@ -1,0 +1,1 @@
+$(eval $(call bridge,ur,$(ADAPTER_COMMON_OBJECTS)))
