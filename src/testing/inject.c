@@ -67,9 +67,9 @@ static bool install(const void *text, FILE *problem)
 
     active_rules = rules;
     injections = 0;
+    if (rules || old)
+        urSetInjector(rules ? decide : NULL);
     unlock();
-    if (rules)
-        urSetInjector(decide);
     rules_free(old);
     return true;
 }

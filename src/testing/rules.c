@@ -26,21 +26,10 @@ __attribute__((format(printf, 2, 3))) static bool refuse(FILE *problem, const ch
     return false;
 }
 
-/* Ends `text` at the first `separator` and returns what came after, or NULL. */
-static char *cut_at(char *text, char separator)
-{
-    char *rest = strchr(text, separator);
-
-    if (!rest)
-        return NULL;
-    *rest = '\0';
-    return typed_trim(rest + 1);
-}
-
 static bool parse_chance(struct parser *parser, char *after_percent)
 {
     const char *end = typed_decimal(typed_trim(parser->when), &parser->rule->chance);
-    char *seed_text = cut_at(after_percent, ':');
+    char *seed_text = typed_cut(after_percent, ':');
     int64_t seed = 0;
 
     if (!end || *end || parser->rule->chance > 100)
@@ -65,12 +54,12 @@ static bool parse_when(struct parser *parser)
     if (!parser->when || strcmp(parser->when, "*") == 0)
         return true;
 
-    char *after_percent = cut_at(parser->when, '%');
+    char *after_percent = typed_cut(parser->when, '%');
 
     if (after_percent)
         return parse_chance(parser, after_percent);
 
-    const char *after_plus = cut_at(parser->when, '+');
+    const char *after_plus = typed_cut(parser->when, '+');
 
     if (!typed_number(parser->when, &number) || number < 1 || (after_plus && *after_plus))
         return refuse(parser->problem,
@@ -80,14 +69,6 @@ static bool parse_when(struct parser *parser)
     if (!after_plus)
         rule->last = rule->first;
     return true;
-}
-
-static const ur_code_t *find_code(const ur_code_set_t *set, const char *typed)
-{
-    for (const ur_code_t *code = set->codes; code < set->codes + set->count; code++)
-        if (code->result != UR_RESULT_SUCCESS && typed_is_code(typed, code->value, code->name))
-            return code;
-    return NULL;
 }
 
 static bool add_target(struct rule *rule, struct rule_target target)
@@ -107,9 +88,7 @@ static bool refuse_call(const struct parser *parser, const struct catalog *catal
     struct nearest nearest = {.typed = parser->call};
 
     for (size_t i = 0; i < catalog->count; i++)
-        for (const char *const *call = catalog->entries[i].set->refusable_calls; call && *call;
-             call++)
-            nearest_offer(&nearest, *call);
+        nearest_offer_calls(&nearest, catalog->entries[i].set);
     if (!nearest.name)
         return refuse(parser->problem, "adapter '%s' has no hook that can refuse a call",
                       parser->adapter);
@@ -123,7 +102,7 @@ static bool find_targets(struct parser *parser, const struct catalog *catalog)
 
     for (size_t i = 0; i < catalog->count; i++) {
         const ur_code_set_t *set = catalog->entries[i].set;
-        const ur_code_t *code = parser->code ? find_code(set, parser->code) : NULL;
+        const ur_code_t *code = parser->code ? typed_find_failure(parser->code, set) : NULL;
         struct rule_target target = {catalog->entries[i].adapter, NULL,
                                      code ? code->value : set->default_injection};
 
@@ -151,10 +130,14 @@ static bool parse_rule(char *text, struct rule *rule, FILE *problem)
 {
     struct parser parser = {.rule = rule, .problem = problem};
     struct catalog catalog;
+    char *seed = strcasestr(text, "seed=");
 
-    parser.code = cut_at(text, '=');
-    parser.when = cut_at(text, '@');
-    parser.call = cut_at(text, ':');
+    /* That sign does not begin the code. */
+    if (seed)
+        seed[strlen("seed")] = ':';
+    parser.code = typed_cut(text, '=');
+    parser.when = typed_cut(text, '@');
+    parser.call = typed_cut(text, ':');
     if (parser.call)
         parser.adapter = typed_trim(text);
     else

@@ -26,6 +26,16 @@ char *typed_trim(char *text)
     return text;
 }
 
+char *typed_cut(char *text, char separator)
+{
+    char *rest = strchr(text, separator);
+
+    if (!rest)
+        return NULL;
+    *rest = '\0';
+    return typed_trim(rest + 1);
+}
+
 static bool is_digit(char letter)
 {
     return letter >= '0' && letter <= '9';
@@ -116,6 +126,14 @@ bool typed_is_code(const char *text, int64_t value, const char *name)
     return typed_is_name(text, name) || typed_is_name(text, without_prefix(name));
 }
 
+const ur_code_t *typed_find_failure(const char *text, const ur_code_set_t *set)
+{
+    for (const ur_code_t *code = set->codes; code < set->codes + set->count; code++)
+        if (code->result != UR_RESULT_SUCCESS && typed_is_code(text, code->value, code->name))
+            return code;
+    return NULL;
+}
+
 static size_t least(size_t left, size_t right)
 {
     return left < right ? left : right;
@@ -153,6 +171,12 @@ static bool offer_at(struct nearest *nearest, const char *name, uint64_t distanc
 bool nearest_offer(struct nearest *nearest, const char *name)
 {
     return offer_at(nearest, name, edit_distance(nearest->typed, name));
+}
+
+void nearest_offer_calls(struct nearest *nearest, const ur_code_set_t *set)
+{
+    for (const char *const *call = set->refusable_calls; call && *call; call++)
+        nearest_offer(nearest, *call);
 }
 
 /* The sign counts for nothing, since a lost minus is the likeliest slip. */

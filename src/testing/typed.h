@@ -6,6 +6,8 @@
 
 /* Cuts white space from both ends, in place. */
 char *typed_trim(char *text);
+/* Ends `text` at the first `separator`, and returns what came after it, trimmed, or NULL. */
+char *typed_cut(char *text, char separator);
 /* Reads a whole decimal or hexadecimal number, with or without a sign. */
 bool typed_number(const char *text, int64_t *number);
 /* Reads digits with an optional fraction, whatever the locale. Returns their end, or NULL. */
@@ -16,6 +18,8 @@ bool typed_is_name(const char *text, const char *name);
 bool typed_is_call(const char *text, const char *call);
 /* A code is typed as its number, or as its name with or without the prefix. */
 bool typed_is_code(const char *text, int64_t value, const char *name);
+/* Returns the code, or NULL if the set lacks it or it is no failure. */
+const ur_code_t *typed_find_failure(const char *text, const ur_code_set_t *set);
 
 /* Start with `typed` alone set, then offer every candidate. */
 struct nearest {
@@ -26,6 +30,7 @@ struct nearest {
 
 /* Returns whether `name` is the nearest so far. */
 bool nearest_offer(struct nearest *nearest, const char *name);
+void nearest_offer_calls(struct nearest *nearest, const ur_code_set_t *set);
 void nearest_offer_codes(struct nearest *nearest, const ur_code_set_t *set);
 
 #endif

@@ -2,38 +2,88 @@
 
 #include "output.h"
 #include "testing/typed.h"
+#include "usage.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static const char **items;
+struct item {
+    const char *adapter; /* NULL for any */
+    const char *name;
+};
+
+static struct item *items;
 static size_t item_count;
+
+/* A check macro can name any function, so an unknown name is no error. */
+static void note_if_misspelt(const struct catalog *catalog, const char *name)
+{
+    enum { LETTERS_FOR_EACH_SLIP = 8 };
+    struct nearest nearest = {.typed = name};
+    int64_t number;
+
+    if (strchr(name, '*') || typed_number(name, &number))
+        return;
+    for (size_t i = 0; i < catalog->count; i++) {
+        nearest_offer_calls(&nearest, catalog->entries[i].set);
+        nearest_offer_codes(&nearest, catalog->entries[i].set);
+    }
+    if (nearest.distance > 0 && nearest.distance <= strlen(name) / LETTERS_FOR_EACH_SLIP)
+        output_note("--ignore: '%s' is not known; the nearest is %s", name, nearest.name);
+}
+
+static void add_item(struct item item)
+{
+    items = output_need(reallocarray(items, item_count + 1, sizeof *items));
+    items[item_count++] = item;
+}
+
+/* A record has only the first of a code's names. */
+static void add_first_name(const struct catalog_entry *entry, const char *name)
+{
+    const ur_code_t *code = typed_find_failure(name, entry->set), *first = entry->set->codes;
+
+    while (code && first->value != code->value)
+        first++;
+    if (code && first != code)
+        add_item((struct item){entry->description->name, first->name});
+}
 
 void ignore_add(char *list)
 {
-    for (char *item; (item = strsep(&list, ",;\n"));) {
-        if (!*(item = typed_trim(item)))
+    struct catalog catalog;
+
+    for (char *text; (text = strsep(&list, ",;\n"));) {
+        const char *name = typed_cut(text, ':');
+        struct item item = {name ? typed_trim(text) : NULL, name ? name : typed_trim(text)};
+
+        if (!*item.name)
             continue;
-        items = output_need(reallocarray(items, item_count + 1, sizeof *items));
-        items[item_count++] = item;
+        usage_catalog(&catalog, item.adapter);
+        note_if_misspelt(&catalog, item.name);
+        add_item(item);
+        for (size_t i = 0; i < catalog.count; i++)
+            add_first_name(&catalog.entries[i], item.name);
     }
 }
 
-static bool item_matches(const char *item, const struct failure *failure)
+static bool item_matches(const struct item *item, const struct failure *failure)
 {
     const ur_record_t *record = &failure->record;
 
-    if (typed_is_call(item, record->call))
+    if (item->adapter && !typed_is_name(item->adapter, failure->adapter))
+        return false;
+    if (typed_is_call(item->name, record->call))
         return true;
     return failure->kind == REPORT_FAILURE &&
-           (typed_is_code(item, record->native, record->native_name) ||
-            typed_is_name(item, urGetResultName(record->result)));
+           (typed_is_code(item->name, record->native, record->native_name) ||
+            typed_is_name(item->name, urGetResultName(record->result)));
 }
 
 bool ignore_matches(const struct failure *failure)
 {
     for (size_t i = 0; i < item_count; i++)
-        if (item_matches(items[i], failure))
+        if (item_matches(&items[i], failure))
             return true;
     return false;
 }

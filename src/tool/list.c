@@ -14,16 +14,18 @@ static void print_line(const char *label, const char *text)
 static void print_platforms(ur_adapter_handle_t adapter)
 {
     uint32_t capacity = 0, count = 0;
+    bool is_usable = urProbeBackend(adapter) == UR_RESULT_SUCCESS;
 
-    if (urProbeBackend(adapter) != UR_RESULT_SUCCESS)
+    /* A backend with no device may have platforms all the same. */
+    if (!is_usable)
         print_line("unavailable", urGetLoaderError());
-    else if (urGetPlatforms(adapter, 0, NULL, &capacity) != UR_RESULT_SUCCESS)
-        print_line("no platform", urGetLoaderError());
-    else if (capacity == 0)
-        puts("    no platform");
 
-    /* A backend with no device may still have platforms. */
-    if (urGetPlatforms(adapter, 0, NULL, &capacity) != UR_RESULT_SUCCESS || capacity == 0)
+    ur_result_t result = urGetPlatforms(adapter, 0, NULL, &capacity);
+
+    if (is_usable && capacity == 0)
+        print_line("no platform",
+                   result == UR_RESULT_SUCCESS ? "none was found" : urGetLoaderError());
+    if (capacity == 0)
         return;
 
     ur_platform_handle_t *platforms = output_need(calloc(capacity, sizeof *platforms));

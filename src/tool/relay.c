@@ -81,13 +81,18 @@ static void pass_on(int signal_number, const siginfo_t *info)
         stop_request = signal_number;
     if (to_group && getpgid(child) == getpgrp())
         return;
+
     /* A program that signals its parent means the tool's. */
-    if (info->si_code <= 0 && info->si_pid == child)
-        kill(getppid(), to_group ? 0 : signal_number);
-    else if (info->si_code == SI_QUEUE)
-        sigqueue(child, signal_number, info->si_value);
+    bool from_program = info->si_code <= 0 && info->si_pid == child;
+    pid_t target = from_program ? getppid() : child;
+
+    /* The first process of a container has no parent. */
+    if (target == 0 || (from_program && to_group))
+        return;
+    if (info->si_code == SI_QUEUE)
+        sigqueue(target, signal_number, info->si_value);
     else
-        kill(child, signal_number);
+        kill(target, signal_number);
 }
 
 static bool is_own_fault(int signal_number, const siginfo_t *info)

@@ -14,6 +14,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -24,7 +25,7 @@ static struct {
 } options;
 
 static FILE *json_file;
-static bool json_was_lost;
+static bool json_was_lost, awaits_injection;
 static pid_t program;
 
 static void add_rules(const char *rules)
@@ -35,6 +36,7 @@ static void add_rules(const char *rules)
     usage_check_rules(all);
     setenv(RULES_VARIABLE, all, 1);
     free(all);
+    awaits_injection = true;
 }
 
 static void read_options(int argc, char **argv)
@@ -66,12 +68,26 @@ static void read_options(int argc, char **argv)
     }
 }
 
+/* Opening such a file afresh would empty it, and write over the program's own lines. */
+static int stream_at(const char *path)
+{
+    struct stat named, open;
+
+    if (strcmp(path, "-") == 0)
+        return STDOUT_FILENO;
+    for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++)
+        if (stat(path, &named) == 0 && fstat(stream, &open) == 0 && S_ISREG(open.st_mode) &&
+            named.st_dev == open.st_dev && named.st_ino == open.st_ino)
+            return stream;
+    return -1;
+}
+
 static void open_json(void)
 {
-    bool is_stdout = strcmp(options.json_path, "-") == 0;
+    int stream = stream_at(options.json_path);
 
-    json_file = is_stdout ? fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "w")
-                          : fopen(options.json_path, "we");
+    json_file = stream < 0 ? fopen(options.json_path, "we")
+                           : fdopen(fcntl(stream, F_DUPFD_CLOEXEC, 0), "w");
     if (!json_file)
         output_die(EXIT_TOOL_FAILED, "cannot write '%s': %s", options.json_path, strerror(errno));
 }
@@ -91,6 +107,8 @@ static struct report_reply on_failure(const struct failure *failure)
 {
     struct stack stack;
 
+    if (failure->record.flags & UR_RECORD_INJECTED)
+        awaits_injection = false;
     if (ignore_matches(failure))
         return (struct report_reply){TALLY_IGNORED_COUNTER, REPORT_COUNT_ANY_TEXT, false};
     stack_read(&stack, failure, options.backtrace);
@@ -115,6 +133,8 @@ static int finish(int status)
     bool has_failed = tally_total(UR_SEVERITY_ERROR) > 0;
 
     tally_summarize();
+    if (awaits_injection)
+        output_note("no call was failed on purpose: no rule came due");
     if (WIFSIGNALED(status)) {
         if (options.trap && has_failed && WTERMSIG(status) == SIGTRAP)
             output_note("no debugger caught the break; try 'urlast run --break -- gdb --args ...'");

@@ -20,8 +20,8 @@ _Static_assert((int)ALL_KINDS < TALLY_IGNORED_COUNTER, "each kind has a counter"
 
 struct kind {
     char *title;
-    ur_severity_t severity;
     uint64_t delivered;
+    ur_severity_t severity;
     bool has_collapsed;
     size_t shown_count;
     struct {

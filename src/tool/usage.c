@@ -67,6 +67,8 @@ int usage_next_option(int argc, char **argv, const struct option *options)
         usage_help();
     if (option == '?' || option == ':')
         refuse_option(argv, typed, options);
+    if (option != -1 && optarg && strcmp(optarg, "--") == 0)
+        output_die(EXIT_USAGE, "%s: %s needs a value", argv[0], typed);
     if (option == -1 && optind == argc)
         output_die(EXIT_USAGE, "%s: no program is named; try 'urlast %s -- PROGRAM'", argv[0],
                    argv[0]);

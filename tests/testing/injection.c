@@ -60,6 +60,8 @@ TEST(chance_is_fair_and_repeats_with_its_seed)
                             0.03);
     inject("mock:urCallMock@ 12.5 % , Seed : 7");
     ck_assert(strcmp(pattern_of(20000), first) == 0);
+    inject("mock:urCallMock@12.5%,seed=7=9002");
+    ck_assert(strcmp(pattern_of(20000), first) == 0);
     inject("mock:urCallMock@12.5%,seed:8");
     ck_assert(strcmp(pattern_of(20000), first) != 0);
 }
@@ -98,7 +100,7 @@ static const char *const mistakes[][2] = {
     {"mock:urCallMock@99999999999999999999", "is none of"},
     {"mock:urCallMock@101%", "'101%' is no chance"},
     {"mock:urCallMock@5%7", "only a seed may follow"},
-    {"mock:urCallMock@5%,seed=7", "only a seed may follow"},
+    {"mock:urCallMock@5%,seed:x", "only a seed may follow"},
     {"mock:urCallMock=20@2", "the form is [ADAPTER:]CALL[@WHEN][=CODE]"},
     {"mock:urCallMock@2; mock:oops", "'oops' is no call"},
 };

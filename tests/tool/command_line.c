@@ -15,6 +15,8 @@ static const struct {
     {"run --bactrace true", 2, "unknown option '--bactrace'; the nearest is --backtrace"},
     {"run -x true", 2, "unknown option '-x'"},
     {"run --json", 2, "--json needs a value"},
+    {"run --json -- true", 2, "--json needs a value"},
+    {"run --ignore hots:2 true", 2, "the nearest is host"},
     {"run --sync=1 true", 2, "--sync takes no value"},
     {"run --error-exitcode 256 true", 2, "from 0 to 255, not '256'"},
     {"run --error-exitcode true", 2, "not 'true'"},

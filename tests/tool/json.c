@@ -74,6 +74,16 @@ TEST(dash_means_stdout)
 }
 END_TEST
 
+TEST(file_that_is_also_stderr_loses_no_line)
+{
+    char *err = watch("--json /dev/stderr", "fail").err;
+
+    assert_contains(err, "before\nurlast: ");
+    assert_contains(err, ")\n{\"message\":\"it broke\",");
+    assert_contains(err, "}\nafter\n");
+}
+END_TEST
+
 TEST(full_disk_is_reported_once_and_fails_the_run)
 {
     struct outcome outcome = watch("--json /dev/full", "repeat 5");

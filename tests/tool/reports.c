@@ -77,8 +77,9 @@ TEST(error_exitcode_applies_only_after_a_failure)
 }
 END_TEST
 
-static const char *const ignorings[] = {
-    "chdir", "CHDIR", "'ch*'", "ENOENT", "enoent", "2", "0x2", "'open, chdir,'", "open --ignore 2"};
+static const char *const ignorings[] = {"chdir",           "CHDIR",     "'ch*'", "ENOENT",
+                                        "enoent",          "2",         "0x2",   "'open, chdir,'",
+                                        "open --ignore 2", "Host:chdir"};
 
 TEST_EACH(ignored_failure_is_neither_shown_nor_counted, COUNT(ignorings))
 {
@@ -94,13 +95,27 @@ END_TEST
 
 TEST(ignore_hides_nothing_else)
 {
-    assert_contains(watch("--ignore fchdir,EPERM,-2,,", "check").err, "urlast: 1 failure\n");
+    assert_contains(watch("--ignore fchdir,EPERM,-2,mock:2,,", "check").err, "urlast: 1 failure\n");
     ck_assert_str_eq(watch("--ignore -7", "repeat 5").err, "");
     ck_assert_str_eq(watch("--ignore UR_RESULT_ERROR_INVALID_SIZE", "repeat 5").err, "");
 }
 END_TEST
 
-TEST(break_stops_a_debugger_at_the_failure)
+TEST(ignore_points_out_a_slip)
+{
+    ck_assert_str_eq(watch("--ignore urCallMok,my_function", "call 1").err,
+                     "urlast: --ignore: 'urCallMok' is not known; the nearest is urCallMock\n");
+}
+END_TEST
+
+TEST(rule_that_never_comes_due_is_pointed_out)
+{
+    assert_contains(watch("--inject urCallMock@2", "call 1").err, "no rule came due");
+    ck_assert_str_eq(watch("--inject urCallMock@2 --ignore urCallMock", "call 2").err, "");
+}
+END_TEST
+
+TEST(break_without_a_debugger_says_how_to_use_one)
 {
     struct outcome outcome = watch("--break", "fail");
 

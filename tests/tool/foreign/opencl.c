@@ -120,8 +120,7 @@ static const char *const spellings[] = {"opencl -54",
                                         "opencl 0xFFFFFFCA",
                                         "opencl 4294967242",
                                         "opencl '(-54)'",
-                                        "opencl \xe2\x88\x92"
-                                        "54",
+                                        "opencl \u221254",
                                         "cl_invalid_work_group_size",
                                         "opencl 'invalid work group size'"};
 
