@@ -6,7 +6,12 @@
 
 #include <poll.h>
 
-enum { CHANNEL_MOST_OTHERS = 4 };
+enum { CHANNEL_MOST_OTHERS = 4, CHANNEL_UNREAD_COUNTER = REPORT_COUNTERS - 1 };
+
+/* Replies that ask for no more of such reports, and for all of them. */
+#define CHANNEL_NO_MORE \
+    ((struct report_reply){CHANNEL_UNREAD_COUNTER, REPORT_COUNT_ANY_TEXT, false})
+#define CHANNEL_GO_ON ((struct report_reply){.scope = REPORT_COUNT_NONE})
 
 /* The program waits while this runs. */
 typedef struct report_reply (*channel_handler)(const struct failure *failure);

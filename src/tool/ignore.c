@@ -28,6 +28,8 @@ static void note_if_misspelt(const struct catalog *catalog, const char *name)
         nearest_offer_calls(&nearest, catalog->entries[i].set);
         nearest_offer_codes(&nearest, catalog->entries[i].set);
     }
+#define OFFER_RESULT(result, value) nearest_offer(&nearest, #result);
+    UR_FOR_EACH_RESULT(OFFER_RESULT)
     if (nearest.distance > 0 && nearest.distance <= strlen(name) / LETTERS_FOR_EACH_SLIP)
         output_note("--ignore: '%s' is not known; the nearest is %s", name, nearest.name);
 }

@@ -11,8 +11,6 @@
 #include <unistd.h>
 #include <urlast/tool.h>
 
-enum { SHELL_STATUS_OF_SIGNALS = 128 };
-
 static char *user_debuginfod;
 
 static void prepare_adapter(const char *name, ur_adapter_handle_t adapter, const char *problem,
@@ -82,5 +80,5 @@ void launch_die_of(int signal_number)
     raise(signal_number);
     sigprocmask(SIG_UNBLOCK, &only, NULL);
     /* The first process of a container is immune to its own signals. */
-    _exit(SHELL_STATUS_OF_SIGNALS + signal_number);
+    _exit(EXIT_PLUS_SIGNAL + signal_number);
 }

@@ -10,9 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { KNOWN_LINE_BITS = 1 << 24, LONGEST_QUOTE = 60, SHELL_STATUS_OF_SIGNALS = 128 };
-
-const char *const outcome_names[OUTCOMES] = {"crashed", "hung", "ignored", "reported", "unreached"};
+enum { KNOWN_LINE_BITS = 1 << 24, LONGEST_QUOTE = 60 };
 
 /* A bit for the shape of each line of the clean run. Numbers are left out, since times and
  * addresses differ from run to run. */
@@ -72,7 +70,7 @@ int outcome_crash_signal(const struct trial *trial)
     if (WIFSIGNALED(trial->status))
         return WTERMSIG(trial->status);
 
-    int passed_on = WEXITSTATUS(trial->status) - SHELL_STATUS_OF_SIGNALS;
+    int passed_on = WEXITSTATUS(trial->status) - EXIT_PLUS_SIGNAL;
     bool is_fault = passed_on == SIGSEGV || passed_on == SIGBUS || passed_on == SIGABRT ||
                     passed_on == SIGFPE || passed_on == SIGILL;
 

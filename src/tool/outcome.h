@@ -15,8 +15,6 @@ enum outcome {
     OUTCOMES
 };
 
-extern const char *const outcome_names[OUTCOMES];
-
 /* The listeners for the clean run and for the others. */
 void outcome_learn_line(int stream, const char *line, size_t length);
 void outcome_hear_line(int stream, const char *line, size_t length);

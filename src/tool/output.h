@@ -7,7 +7,13 @@
 #include <stdbool.h>
 #include <stdnoreturn.h>
 
-enum { EXIT_USAGE = 2, EXIT_TOOL_FAILED = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
+enum {
+    EXIT_USAGE = 2,
+    EXIT_TOOL_FAILED = 125,
+    EXIT_CANNOT_RUN = 126,
+    EXIT_NOT_FOUND = 127,
+    EXIT_PLUS_SIGNAL = 128
+};
 
 enum colour { COLOUR_BOLD = 1, COLOUR_FAINT = 2, COLOUR_RED = 31, COLOUR_YELLOW = 33 };
 

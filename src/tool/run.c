@@ -110,7 +110,7 @@ static struct report_reply on_failure(const struct failure *failure)
     if (failure->record.flags & UR_RECORD_INJECTED)
         awaits_injection = false;
     if (ignore_matches(failure))
-        return (struct report_reply){TALLY_IGNORED_COUNTER, REPORT_COUNT_ANY_TEXT, false};
+        return CHANNEL_NO_MORE;
     stack_read(&stack, failure, options.backtrace);
 
     struct verdict verdict = tally_add(failure, &stack);

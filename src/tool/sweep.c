@@ -5,7 +5,7 @@
 #include "outcome.h"
 #include "output.h"
 #include "stack.h"
-#include "tally.h"
+#include "table.h"
 #include "testing/typed.h"
 #include "usage.h"
 
@@ -26,23 +26,15 @@ struct function {
     int64_t calls;
 };
 
-/* One call to fail, in the order that the clean run made them. */
-struct row {
-    char *rule, *site, *detail;
-    enum outcome outcome;
-};
-
 static double time_limit;
 static int64_t call_limit = INT64_MAX;
 
 static struct function *functions;
 static size_t function_count;
+/* In the order that the clean run made the calls. */
 static struct row rows[MOST_RUNS], *running;
 static size_t row_count;
 static bool has_too_many;
-
-static const struct report_reply enough = {TALLY_IGNORED_COUNTER, REPORT_COUNT_ANY_TEXT, false};
-static const struct report_reply go_on = {.scope = REPORT_COUNT_NONE};
 
 static void read_options(int argc, char **argv)
 {
@@ -87,7 +79,7 @@ static struct function *find_function(const struct failure *call)
 static struct report_reply on_census(const struct failure *call)
 {
     if (call->kind != REPORT_CALL || ignore_matches(call) || has_too_many)
-        return enough;
+        return CHANNEL_NO_MORE;
 
     struct function *function = find_function(call);
 
@@ -97,7 +89,7 @@ static struct report_reply on_census(const struct failure *call)
             break;
         rows[row_count++].rule = output_format("%s@%" PRId64, function->name, ++function->calls);
     }
-    return function->calls < call_limit ? go_on : enough;
+    return function->calls < call_limit ? CHANNEL_GO_ON : CHANNEL_NO_MORE;
 }
 
 static struct report_reply on_failure(const struct failure *failure)
@@ -105,11 +97,11 @@ static struct report_reply on_failure(const struct failure *failure)
     struct stack stack;
 
     if (!(failure->record.flags & UR_RECORD_INJECTED) || running->site)
-        return enough;
+        return CHANNEL_NO_MORE;
     outcome_note_injection(failure);
     stack_read(&stack, failure, false);
     running->site = stack.count > 0 ? stack_describe(stack.places) : output_format("?");
-    return go_on;
+    return CHANNEL_GO_ON;
 }
 
 static void show_progress(const char *text)
@@ -174,64 +166,8 @@ static int run_rows(char **program, const struct trial *clean)
     return 0;
 }
 
-static void print_cell(const char *text, size_t width)
-{
-    size_t length = strlen(text);
-
-    escape_puts(stdout, text);
-    printf("%*s", (int)(length < width ? width - length : 0) + 2, "");
-}
-
-static size_t widen(size_t width, const char *text)
-{
-    enum { WIDEST = 60 };
-    size_t length = text ? strlen(text) : 0;
-
-    return length > width && length <= WIDEST ? length : width;
-}
-
-static void print_table(size_t counts[OUTCOMES])
-{
-    size_t rule_width = strlen("RULE"), site_width = strlen("CALLED AT");
-
-    for (const struct row *row = rows; row < rows + row_count; row++) {
-        rule_width = widen(rule_width, row->rule);
-        site_width = widen(site_width, row->site);
-    }
-    printf("%-9s  %-*s  %-*s  %s\n", "OUTCOME", (int)rule_width, "RULE", (int)site_width,
-           "CALLED AT", "END");
-    for (enum outcome outcome = 0; outcome < OUTCOMES; outcome++)
-        for (const struct row *row = rows; row < rows + row_count; row++) {
-            if (row->outcome != outcome)
-                continue;
-            counts[outcome]++;
-            if (outcome <= OUTCOME_IGNORED)
-                output_colour(stdout, outcome == OUTCOME_IGNORED ? COLOUR_YELLOW : COLOUR_RED);
-            printf("%-9s  ", outcome_names[outcome]);
-            output_plain(stdout);
-            print_cell(row->rule, rule_width);
-            print_cell(row->site ? row->site : "-", site_width);
-            escape_puts(stdout, row->detail);
-            putchar('\n');
-        }
-}
-
-static void print_totals(const size_t counts[OUTCOMES], const char *program)
-{
-    printf("\n%zu run%s", row_count, row_count == 1 ? "" : "s");
-    for (enum outcome outcome = 0; outcome < OUTCOMES; outcome++)
-        if (outcome != OUTCOME_UNREACHED || counts[outcome] > 0)
-            printf("%c %zu %s", outcome == 0 ? ':' : ',', counts[outcome], outcome_names[outcome]);
-    fputs("\nTo repeat one: urlast run --inject RULE -- ", stdout);
-    escape_puts(stdout, program);
-    putchar('\n');
-    fflush(stdout);
-}
-
 int command_sweep(int argc, char **argv)
 {
-    size_t counts[OUTCOMES] = {0};
-
     read_options(argc, argv);
     unsetenv(RULES_VARIABLE);
     launch_prepare();
@@ -245,9 +181,11 @@ int command_sweep(int argc, char **argv)
     int interruption = run_rows(program, &clean);
 
     show_progress("");
-    print_table(counts);
-    print_totals(counts, program[0]);
+    table_print(rows, row_count, program[0]);
     if (interruption)
         launch_die_of(interruption);
-    return counts[OUTCOME_CRASHED] + counts[OUTCOME_HUNG] > 0 ? EXIT_FAILURE : EXIT_SUCCESS;
+    for (size_t i = 0; i < row_count; i++)
+        if (rows[i].outcome == OUTCOME_CRASHED || rows[i].outcome == OUTCOME_HUNG)
+            return EXIT_FAILURE;
+    return EXIT_SUCCESS;
 }

@@ -16,7 +16,7 @@ enum {
     ALL_KINDS = MOST_KINDS + 2
 };
 
-_Static_assert((int)ALL_KINDS < TALLY_IGNORED_COUNTER, "each kind has a counter");
+_Static_assert((int)ALL_KINDS < CHANNEL_UNREAD_COUNTER, "each kind has a counter");
 
 struct kind {
     char *title;

@@ -5,9 +5,6 @@
 
 #include "stack.h"
 
-/* What the tally never reads, for failures that nobody cares to count. */
-enum { TALLY_IGNORED_COUNTER = REPORT_COUNTERS - 1 };
-
 struct verdict {
     bool is_new;
     const char *collapsed; /* the kind's title, the first time that one is not shown; or NULL */

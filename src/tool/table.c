@@ -1,0 +1,70 @@
+#include "table.h"
+
+#include "output.h"
+
+#include <string.h>
+
+static const char *const outcome_names[OUTCOMES] = {"crashed", "hung", "ignored", "reported",
+                                                    "unreached"};
+
+static void print_cell(const char *text, size_t width)
+{
+    size_t length = strlen(text);
+
+    escape_puts(stdout, text);
+    printf("%*s", (int)(length < width ? width - length : 0) + 2, "");
+}
+
+static size_t widen(size_t width, const char *text)
+{
+    enum { WIDEST = 60 };
+    size_t length = text ? strlen(text) : 0;
+
+    return length > width && length <= WIDEST ? length : width;
+}
+
+static void print_rows(const struct row *rows, size_t row_count, size_t counts[OUTCOMES])
+{
+    size_t rule_width = strlen("RULE"), site_width = strlen("CALLED AT");
+
+    for (const struct row *row = rows; row < rows + row_count; row++) {
+        rule_width = widen(rule_width, row->rule);
+        site_width = widen(site_width, row->site);
+    }
+    printf("%-9s  %-*s  %-*s  %s\n", "OUTCOME", (int)rule_width, "RULE", (int)site_width,
+           "CALLED AT", "END");
+    for (enum outcome outcome = 0; outcome < OUTCOMES; outcome++)
+        for (const struct row *row = rows; row < rows + row_count; row++) {
+            if (row->outcome != outcome)
+                continue;
+            counts[outcome]++;
+            if (outcome <= OUTCOME_IGNORED)
+                output_colour(stdout, outcome == OUTCOME_IGNORED ? COLOUR_YELLOW : COLOUR_RED);
+            printf("%-9s  ", outcome_names[outcome]);
+            output_plain(stdout);
+            print_cell(row->rule, rule_width);
+            print_cell(row->site ? row->site : "-", site_width);
+            escape_puts(stdout, row->detail);
+            putchar('\n');
+        }
+}
+
+static void print_totals(size_t row_count, const size_t counts[OUTCOMES], const char *program)
+{
+    printf("\n%zu run%s", row_count, row_count == 1 ? "" : "s");
+    for (enum outcome outcome = 0; outcome < OUTCOMES; outcome++)
+        if (outcome != OUTCOME_UNREACHED || counts[outcome] > 0)
+            printf("%c %zu %s", outcome == 0 ? ':' : ',', counts[outcome], outcome_names[outcome]);
+    fputs("\nTo repeat one: urlast run --inject RULE -- ", stdout);
+    escape_puts(stdout, program);
+    putchar('\n');
+    fflush(stdout);
+}
+
+void table_print(const struct row *rows, size_t row_count, const char *program)
+{
+    size_t counts[OUTCOMES] = {0};
+
+    print_rows(rows, row_count, counts);
+    print_totals(row_count, counts, program);
+}

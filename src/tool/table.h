@@ -1,0 +1,17 @@
+/* The results of a sweep. */
+#ifndef TOOL_TABLE_H
+#define TOOL_TABLE_H
+
+#include "outcome.h"
+
+struct row {
+    char *rule;
+    char *site; /* NULL if the call was not made */
+    char *detail;
+    enum outcome outcome;
+};
+
+/* Prints the rows on stdout, worst first, and then their totals. */
+void table_print(const struct row *rows, size_t row_count, const char *program);
+
+#endif
