@@ -26,7 +26,7 @@ $(LATER_GOALS): later-goals
 later-goals: $(FIRST_GOALS)
 	@$(MAKE) $(LATER_GOALS)
 else
-include mk/goals.mk mk/install.mk mk/lint.mk
+include mk/fuzz.mk mk/goals.mk mk/install.mk mk/lint.mk mk/quality.mk
 endif
 
 .PHONY: clean

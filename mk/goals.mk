@@ -2,11 +2,17 @@
 
 print_each = $(foreach name,$(sort $($1)),echo '$2: $(subst ','\'',$($1_$(name)))';) true
 
-.PHONY: all left-out check check-plain check-asan check-tsan sanitized-tests bench
+.PHONY: all demo check check-plain check-asan check-tsan sanitized-tests bench
 all: $(PRODUCTS)
 	@$(call print_each,LEFT_OUT,left out)
 
-check: check-plain check-asan check-tsan
+demo: $(PRODUCTS) $(DEMO_PROGRAMS)
+	@printf '\n== The host adapter (examples/host.c)\n'; $(BUILD)/examples/host
+	@[ -z '$(filter opencl,$(DEMOS))' ] || { printf '\n== OpenCL (examples/opencl.c)\n'; \
+		$(BUILD)/examples/opencl || echo 'left out: OpenCL; install pocl-opencl-icd to add a device'; }
+	@echo; $(call print_each,LEFT_OUT,left out)
+
+check: check-plain check-asan check-tsan fuzz
 	@$(call print_each,SKIPPED,skipped)
 	@$(call print_each,LEFT_OUT,left out)
 	@[ -z '$(CI)' ] || [ -z '$(strip $(LEFT_OUT))' ] || \

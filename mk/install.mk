@@ -26,6 +26,7 @@ install: all $(foreach entry,$(DATA_FILES),$(firstword $(subst :, ,$(entry))))
 	done
 	@set -e; for entry in $(INSTALLED_LINKS); do \
 		ln -sf $${entry%:*} '$(DESTINATION)'/$${entry#*:}; done
+	@case '$(DESTINATION)' in /usr | /usr/local) ldconfig ;; esac
 	@echo 'installed in $(DESTINATION)'
 
 uninstall:

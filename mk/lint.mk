@@ -6,8 +6,9 @@ FORMATTED = $(call find_sources,-name '*.[ch]' -o -name '*.[ch]pp' -o -name '*.c
 SCRIPTS = $(wildcard .ci/run) $(call find_sources,-name '*.sh' -o -name '*.bash')
 SHIPPED_OBJECTS = $(filter $(OBJ)/src/% $(OBJ)/adapters/%,$(OBJECTS))
 
-.PHONY: lint format lint-format lint-tidy lint-shell lint-man lint-gcc lint-clang shipped-objects
-lint: lint-format lint-tidy lint-shell lint-man lint-gcc lint-clang
+.PHONY: lint format lint-format lint-tidy lint-shell lint-man lint-python lint-gcc lint-clang \
+	shipped-objects
+lint: lint-format lint-tidy lint-shell lint-man lint-python lint-gcc lint-clang lint-abi
 
 format:
 	@clang-format -i $(FORMATTED)
@@ -18,6 +19,16 @@ lint-shell:
 lint-man:
 	@$(if $(wildcard man/*),mandoc -T lint -W warning man/*)
 
+# Debian 12 has no ruff, so it comes from conda-forge.
+RUFF := $(BUILD)/optional/ruff/bin/ruff
+PYTHON_FILES = $(call find_sources,-name '*.py')
+$(RUFF):
+	micromamba create -y -q -p $(abspath $(BUILD)/optional/ruff) -c conda-forge ruff
+lint-python: $(if $(call have_program,micromamba),$(RUFF))
+	@mypy --strict --ignore-missing-imports --cache-dir=$(BUILD)/mypy $(PYTHON_FILES)
+	@if [ -x $(RUFF) ]; then $(RUFF) check --no-cache --extend-select ANN $(PYTHON_FILES); \
+		else echo 'skipped: ruff, which needs micromamba on PATH'; fi
+
 lint-tidy: $(sort $(OBJECTS:.o=.tidy))
 tidy = $(call say,TIDY) clang-tidy --quiet $< -- $1 >$@ 2>&1 || { cat $@; exit 1; }
 $(OBJ)/%.tidy: %.c $(OBJ)/%.o .clang-tidy
@@ -25,7 +36,8 @@ $(OBJ)/%.tidy: %.c $(OBJ)/%.o .clang-tidy
 $(OBJ)/%.tidy: %.cpp $(OBJ)/%.o .clang-tidy
 	$(call tidy,$(CXX_FLAGS))
 
+strict_build = BUILD=$(BUILD)/lint-$1 CC=$1 CFLAGS='-O2 -g -Wconversion -Werror'
 shipped-objects: $(SHIPPED_OBJECTS)
 	@:
 lint-gcc lint-clang: lint-%:
-	@$(MAKE) BUILD=$(BUILD)/lint-$* CC=$* CFLAGS='-O2 -Wconversion -Werror' shipped-objects
+	@$(MAKE) $(call strict_build,$*) shipped-objects

@@ -14,6 +14,7 @@ TESTS :=           # names; `make test-NAME` runs one. These also run under the 
 PLAIN_TESTS :=     # the same, for tests that run once, on the plain build
 BENCHES :=         # names; `make bench-NAME` runs one
 PACKAGES :=        # Debian packages that `make deps` installs
+FUZZERS :=         # names; see mk/fuzz.mk
 OPTIONAL_SETS :=   # conda-forge sets; `make deps-optional` puts $(OPTIONAL_NAME) in $(OPTIONAL)/NAME
 LEFT_OUT :=        # parts whose Debian packages are missing, each with a $(LEFT_OUT_NAME) text
 SKIPPED :=         # opt-in tests and benchmarks that will not run, each with a $(SKIPPED_NAME) text
@@ -61,6 +62,13 @@ link_library = $(call link,$(LIBRARY_FLAGS) -Wl$(comma)-rpath$(comma)'$$ORIGIN')
 # For $(LIB)/urlast/. -Bsymbolic, because every adapter exports the same names.
 link_module = $(call link,$(LIBRARY_FLAGS) -Wl$(comma)-Bsymbolic \
 	-Wl$(comma)-rpath$(comma)'$$ORIGIN/..')
+
+# $(eval $(call versioned,FILE.in,FOLDER)) makes $(LIB)/FOLDER/FILE, with @VERSION@ filled in.
+define versioned
+PRODUCTS += $(LIB)/$2/$(basename $(notdir $1))
+$(LIB)/$2/$(basename $(notdir $1)): $1 include/urlast/urlast.h
+	$$(call say,GEN) sed 's/@VERSION@/$(VERSION)/' $$< >$$@
+endef
 
 $(LIB)/%.so: $(LIB)/%.so.0
 	@ln -sf $(<F) $@

@@ -1,5 +1,5 @@
 /* The built-in `mock` adapter: a backend whose platforms and results a test decides.
- * See urlast-mock(7). */
+ * See urAddMockPlatform(3). */
 #ifndef URLAST_MOCK_H
 #define URLAST_MOCK_H
 
