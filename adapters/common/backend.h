@@ -45,7 +45,6 @@ extern __attribute__((visibility("hidden"))) const struct backend {
 /* ---- capture.c ---- */
 
 ur_result_t capture_enable(void);
-ur_result_t capture_prepare_launch(void);
 /* Returns "" for a function that is in no table. */
 const char *capture_shape(const char *name);
 /* The set whose prefix is the longest that `name` begins with. */
@@ -56,7 +55,7 @@ bool capture_is_own(const void *caller);
 
 /* ---- report.c ---- */
 
-/* Returns NULL for a code that the set lacks. */
+/* Returns NULL for a code that the set lacks. The codes must be in order of value. */
 const ur_code_t *report_find_code(const ur_code_set_t *set, int64_t native);
 bool report_is_failure(const ur_code_set_t *set, int64_t native);
 /* Explains and records the failure, frees the texts, and returns the unified result. */
@@ -77,6 +76,9 @@ void report_device_file(struct report *report, const char *path);
 void report_build_log(struct report *report, const char *get_size, const char *get_text);
 /* Returns room for a log of `size` bytes, zeroed and terminated; or NULL. */
 char *report_allocate_log(struct report *report, size_t size);
+
+/* Returns the adapter's one block for this thread, zeroed at first; or NULL. */
+void *report_thread_state(size_t size);
 
 /* Adds the one platform of a backend that has no handle for it, and returns it. */
 ur_platform_handle_t report_static_platform(const char *name);

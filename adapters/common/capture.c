@@ -1,8 +1,6 @@
 /* An adapter's side of liburlast-hook.so. */
 #include "common/backend.h"
-#include "common/environment.h"
 
-#include <errno.h>
 #include <string.h>
 
 enum { WORD_COUNT = HOOK_REGISTERS + HOOK_STACK_WORDS };
@@ -86,6 +84,16 @@ static bool refuse_call(struct hook_call *call, int *code)
     return true;
 }
 
+/* cudaGetLastError and its kin mostly return a failure that is recorded already, with more detail.
+ */
+static bool is_repeat(const char *name, int code)
+{
+    const char *last_error = strstr(name, "LastError");
+
+    return last_error && !last_error[strlen("LastError")] &&
+           ur_link.loader->last_record(ur_link.adapter)->native == code;
+}
+
 static void finish_call(struct hook_call *call, int code)
 {
     const char *name = call->slot->name;
@@ -98,7 +106,7 @@ static void finish_call(struct hook_call *call, int code)
 
     struct arguments arguments = arguments_of(call, places);
 
-    if (backend.finish && !backend.finish(name, &arguments, code))
+    if (is_repeat(name, code) || (backend.finish && !backend.finish(name, &arguments, code)))
         return;
     report_failure(&(struct report){
         .failure = {.code_set = set, .native = code, .flags = UR_RECORD_HOOKED, .call = name},
@@ -109,27 +117,13 @@ static void finish_call(struct hook_call *call, int code)
 ur_result_t capture_enable(void)
 {
     static const struct hook_client client = {plan_call, refuse_call, finish_call};
-    int error = urGetHookEngine()->connect(urGetAdapterOps()->name, &client);
+    const char *name = urGetAdapterOps()->name;
+    const char *problem = urGetHookEngine()->connect(name, &client);
 
-    if (error == 0)
+    if (!problem)
         return UR_RESULT_SUCCESS;
     return ur_link.loader->decline(
         UR_RESULT_ERROR_UNSUPPORTED_FEATURE,
-        "the backend's functions cannot be hooked (%s): use the check macros of <urlast/%s.h>",
-        error == ENOTSUP  ? "that needs x86-64"
-        : error == ENOSPC ? "the process has too many copies of them"
-                          : strerror(error),
-        urGetAdapterOps()->name);
-}
-
-ur_result_t capture_prepare_launch(void)
-{
-    ur_result_t result = environment_add_own("LD_PRELOAD", HOOK_LIBRARY);
-
-    /* Without this, a program built with gcc's AddressSanitizer refuses any preloaded library. */
-    if (result == UR_RESULT_SUCCESS)
-        result = environment_add("ASAN_OPTIONS", "verify_asan_link_order=0");
-    if (result == UR_RESULT_SUCCESS)
-        result = environment_add(HOOK_VARIABLE, urGetAdapterOps()->name);
-    return result;
+        "the backend cannot be hooked, because %s: use the check macros of <urlast/%s.h>", problem,
+        name);
 }

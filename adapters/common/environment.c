@@ -1,5 +1,7 @@
 #include "common/environment.h"
 
+#include "common/hook/hook.h"
+
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
@@ -101,5 +103,19 @@ ur_result_t environment_add_own(const char *variable, const char *sibling)
     char path[PATH_MAX];
     ur_result_t result = environment_own_path(sibling, path);
 
-    return result == UR_RESULT_SUCCESS ? environment_add(variable, path) : result;
+    if (result == UR_RESULT_SUCCESS)
+        result = environment_add(variable, path);
+    /* Without this, a program built with gcc's AddressSanitizer refuses any preloaded library. */
+    if (result == UR_RESULT_SUCCESS && strcmp(variable, "LD_PRELOAD") == 0)
+        result = environment_add("ASAN_OPTIONS", "verify_asan_link_order=0");
+    return result;
+}
+
+ur_result_t environment_preload_hook(void)
+{
+    ur_result_t result = environment_add_own("LD_PRELOAD", HOOK_LIBRARY);
+
+    if (result == UR_RESULT_SUCCESS)
+        result = environment_add(HOOK_VARIABLE, urGetAdapterOps()->name);
+    return result;
 }

@@ -31,7 +31,18 @@ static void *open_loaded(const char *path)
     return handle;
 }
 
-static void *find_loaded(struct library *library)
+/* Of two threads that find a library at once, both use the first one's copy. */
+static void *keep_first(struct library *library, void *handle)
+{
+    void *first = NULL;
+
+    return __atomic_compare_exchange_n(&library->handle, &first, handle, false, __ATOMIC_ACQ_REL,
+                                       __ATOMIC_ACQUIRE)
+               ? handle
+               : first;
+}
+
+void *library_handle(struct library *library)
 {
     void *handle = __atomic_load_n(&library->handle, __ATOMIC_ACQUIRE);
 
@@ -45,19 +56,19 @@ static void *find_loaded(struct library *library)
     if (dl_iterate_phdr(note_match, &search))
         handle = open_loaded(search.path);
     if (handle)
-        __atomic_store_n(&library->handle, handle, __ATOMIC_RELEASE);
+        handle = keep_first(library, handle);
     errno = saved_errno;
     return handle;
 }
 
 bool library_is_loaded(struct library *library)
 {
-    return find_loaded(library) != NULL;
+    return library_handle(library) != NULL;
 }
 
 ur_result_t library_open(struct library *library)
 {
-    if (find_loaded(library))
+    if (library_handle(library))
         return UR_RESULT_SUCCESS;
 
     int saved_errno = errno;
@@ -76,13 +87,13 @@ ur_result_t library_open(struct library *library)
     errno = saved_errno;
     if (!handle)
         return ur_link.loader->decline(UR_RESULT_ERROR_UNINITIALIZED, "%s", reason);
-    __atomic_store_n(&library->handle, handle, __ATOMIC_RELEASE);
+    keep_first(library, handle);
     return UR_RESULT_SUCCESS;
 }
 
 void *library_symbol(struct library *library, const char *name)
 {
-    return library_lookup(find_loaded(library), name);
+    return library_lookup(library_handle(library), name);
 }
 
 void *library_holding(const void *address)

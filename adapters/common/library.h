@@ -19,6 +19,8 @@ struct library {
 
 /* Says whether the library is in the process, in any scope. It loads nothing. */
 bool library_is_loaded(struct library *library);
+/* The same, giving its handle or NULL. */
+void *library_handle(struct library *library);
 /* Loads the library unless it is in the process. Declines with the dynamic linker's reason. */
 ur_result_t library_open(struct library *library);
 /* Returns NULL if the library is not in the process or lacks the symbol. It loads nothing. */

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,10 +12,18 @@
 
 const ur_code_t *report_find_code(const ur_code_set_t *set, int64_t native)
 {
-    for (const ur_code_t *code = set->codes; code < set->codes + set->count; code++)
-        if (code->value == native)
-            return code;
-    return NULL;
+    size_t low = 0, high = set->count;
+
+    /* Unlike bsearch, this finds the first of two names for a value. */
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+
+        if (set->codes[middle].value < native)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < set->count && set->codes[low].value == native ? &set->codes[low] : NULL;
 }
 
 bool report_is_failure(const ur_code_set_t *set, int64_t native)
@@ -103,6 +112,26 @@ ur_platform_handle_t report_static_platform(const char *name)
 
     ur_link.loader->add_platform(ur_link.adapter, (ur_platform_handle_t)&platform, name);
     return (ur_platform_handle_t)&platform;
+}
+
+static pthread_key_t state_key;
+static bool has_state_key;
+
+__attribute__((constructor)) static void make_state_key(void)
+{
+    has_state_key = pthread_key_create(&state_key, free) == 0;
+}
+
+/* Not _Thread_local, for which glibc ends the process if it has no memory at the first use. */
+void *report_thread_state(size_t size)
+{
+    void *state = has_state_key ? pthread_getspecific(state_key) : NULL;
+
+    if (state || !has_state_key || !(state = calloc(1, size)) ||
+        pthread_setspecific(state_key, state) == 0)
+        return state;
+    free(state);
+    return NULL;
 }
 
 static size_t trimmed_length(const char *text)

@@ -19,19 +19,26 @@ static ur_platform_handle_t platform(void)
     return report_static_platform("CUDA");
 }
 
+/* The runtime closes a driver that it cannot use, so this may have to open it again. */
 static void explain_driver_in_use(struct report *report)
 {
-    int (*get_version)(int *) = library_symbol(&cuda_driver, "cuDriverGetVersion");
-    struct link_map *library;
+    void *driver = dlopen(cuda_driver.files[0], RTLD_LAZY | RTLD_LOCAL);
+    struct link_map *object;
     int version;
 
-    if (!get_version || dlinfo(cuda_driver.handle, RTLD_DI_LINKMAP, &library) != 0)
-        report_finding(report, "libcuda.so.1 is not loaded");
-    else if (get_version(&version) == 0)
-        report_finding(report, "%s is for CUDA %d.%d", library->l_name, version / 1000,
+    if (!driver || dlinfo(driver, RTLD_DI_LINKMAP, &object) != 0) {
+        report_finding(report, "the driver does not load: %s", dlerror());
+        return;
+    }
+
+    int (*get_version)(int *) = library_lookup(driver, "cuDriverGetVersion");
+
+    if (get_version && get_version(&version) == 0 && version > 0)
+        report_finding(report, "%s is for CUDA %d.%d", object->l_name, version / 1000,
                        version % 1000 / 10);
     else
-        report_finding(report, "it was loaded from %s", library->l_name);
+        report_finding(report, "it was loaded from %s", object->l_name);
+    dlclose(driver);
 }
 
 static void explain_device_call(struct report *report)
@@ -69,11 +76,11 @@ static void explain(struct report *report)
 
 static void plan(const char *name, struct hook_plan *plan)
 {
-    static const char *const bypassed[] = {
-        /* These return no status. */
-        "cudaGetErrorName", "cudaGetErrorString", "cudaCreateChannelDesc", "nvrtcGetErrorString",
-        /* These return an earlier one. */
-        "cudaGetLastError", "cudaPeekAtLastError", "nvrtcGetPCHCreateStatus", NULL};
+    static const char *const bypassed[] = {/* These return no status. */
+                                           "cudaGetErrorName", "cudaGetErrorString",
+                                           "cudaCreateChannelDesc", "nvrtcGetErrorString",
+                                           /* This returns that of an optional step. */
+                                           "nvrtcGetPCHCreateStatus", NULL};
 
     /* A runtime that is linked statically shows itself only by its first call to the driver. */
     if (capture_code_set(name) == &cuda_code_sets[SET_DRIVER])
@@ -120,7 +127,7 @@ static ur_result_t enable_capture(void)
 
 static ur_result_t prepare_launch(void)
 {
-    ur_result_t result = capture_prepare_launch();
+    ur_result_t result = environment_preload_hook();
 
     /* The variable holds one library, and a profiler that is already there keeps it. */
     if (result != UR_RESULT_SUCCESS || getenv(INJECTION_VARIABLE))

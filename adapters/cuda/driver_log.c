@@ -4,6 +4,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <link.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,14 +29,20 @@ struct origin {
     int depth;
 };
 
-static _Thread_local struct {
+struct thread_log {
     char reasons[REASON_SIZE];
     uintptr_t caller, caller_frame; /* of the call that gave the reasons */
     bool recording;
     unsigned read_up_to; /* this thread's place in the driver's buffer */
-} thread;
+};
 
-static struct link_map *driver_object;
+static uintptr_t driver_start, driver_end;
+
+/* Returns NULL if there is no memory. */
+static struct thread_log *this_thread(void)
+{
+    return report_thread_state(sizeof(struct thread_log));
+}
 
 bool driver_is_lookup(const char *name)
 {
@@ -55,19 +62,25 @@ static bool read_ending(const char *line, struct ending *ending)
     return true;
 }
 
-static void add_reason(char reasons[REASON_SIZE], const char *line, size_t length)
+static void add_reason(char reasons[REASON_SIZE], const char *line)
 {
     size_t used = strlen(reasons);
 
-    snprintf(reasons + used, REASON_SIZE - used, "%s%.*s", used ? ", " : "", (int)length, line);
+    snprintf(reasons + used, REASON_SIZE - used, "%s%s", used ? ", " : "", line);
 }
 
-static bool is_in_driver(uintptr_t address)
+static int measure_driver(struct dl_phdr_info *object, size_t size, void *data)
 {
-    Dl_info place;
-    void *object;
+    const struct link_map *driver = data;
 
-    return dladdr1((void *)address, &place, &object, RTLD_DL_LINKMAP) && object == driver_object;
+    (void)size;
+    if (object->dlpi_name != driver->l_name)
+        return 0;
+    driver_start = object->dlpi_addr;
+    for (size_t i = 0; i < object->dlpi_phnum; i++)
+        if (object->dlpi_phdr[i].p_type == PT_LOAD)
+            driver_end = driver_start + object->dlpi_phdr[i].p_vaddr + object->dlpi_phdr[i].p_memsz;
+    return 1;
 }
 
 static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *frame, void *data)
@@ -77,7 +90,7 @@ static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *frame, void *data
 
     if (urGetHookEngine()->is_return_address((void *)address)) {
         origin->hooked = (struct hook_call *)_Unwind_GetCFA(frame);
-    } else if (!origin->caller && is_in_driver(address)) {
+    } else if (!origin->caller && address >= driver_start && address < driver_end) {
         origin->reached_driver = true;
     } else if (!origin->caller && origin->reached_driver) {
         origin->caller = address;
@@ -87,46 +100,63 @@ static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *frame, void *data
 }
 
 /* Runtimes ask for the current context's device in order to learn that there is none. */
-static bool is_probe(const struct ending *ending)
+static bool is_probe(const struct ending *ending, const struct origin *origin)
 {
+    bool made_by_program = origin->hooked && strcmp(origin->hooked->slot->name, ending->call) == 0;
+
     return driver_is_lookup(ending->call) ||
-           (ending->code == INVALID_CONTEXT && strcmp(ending->call, "cuCtxGetDevice") == 0);
+           (ending->code == INVALID_CONTEXT && strcmp(ending->call, "cuCtxGetDevice") == 0 &&
+            !made_by_program);
 }
 
-static void record_ending(const struct ending *ending)
+static void drop_reasons_of_other_calls(struct thread_log *thread, const struct origin *origin)
 {
-    thread.recording = true;
-    report_failure(&(struct report){.failure = {.code_set = &cuda_code_sets[SET_DRIVER],
-                                                .native = ending->code,
-                                                .flags = UR_RECORD_HOOKED,
-                                                .call = ending->call}});
-    thread.recording = false;
+    bool same_call = origin->hooked ? origin->hooked->note != 0
+                                    : origin->caller == thread->caller &&
+                                          origin->caller_frame == thread->caller_frame;
+
+    if (!same_call)
+        thread->reasons[0] = '\0';
+    if (origin->hooked)
+        origin->hooked->note = 1;
+    thread->caller = origin->hooked ? 0 : origin->caller;
+    thread->caller_frame = origin->caller_frame;
 }
 
 /* Inside a trampoline the reasons wait for it: only it knows whether the program's call fails. */
-static void take_line(const char *line, size_t length)
+static void end_call(struct thread_log *thread, const struct ending *ending,
+                     const struct origin *origin)
 {
+    bool probe = is_probe(ending, origin);
+
+    if (!origin->hooked && !probe && !capture_is_own((void *)origin->caller)) {
+        thread->recording = true;
+        report_failure(&(struct report){.failure = {.code_set = &cuda_code_sets[SET_DRIVER],
+                                                    .native = ending->code,
+                                                    .flags = UR_RECORD_HOOKED,
+                                                    .call = ending->call}});
+        thread->recording = false;
+    }
+    if (!origin->hooked || probe)
+        thread->reasons[0] = '\0';
+}
+
+static void take_line(const char *line)
+{
+    struct thread_log without_memory = {0}, *kept = this_thread();
+    struct thread_log *thread = kept ? kept : &without_memory;
     struct origin origin = {0};
     struct ending ending;
     bool ends = read_ending(line, &ending);
 
-    if (ends && !report_is_failure(&cuda_code_sets[SET_DRIVER], ending.code))
+    if (thread->recording || (ends && !report_is_failure(&cuda_code_sets[SET_DRIVER], ending.code)))
         return;
     _Unwind_Backtrace(visit_frame, &origin);
-    if (origin.hooked
-            ? !origin.hooked->note
-            : origin.caller != thread.caller || origin.caller_frame != thread.caller_frame)
-        thread.reasons[0] = '\0';
-    if (origin.hooked)
-        origin.hooked->note = 1;
-    thread.caller = origin.hooked || ends ? 0 : origin.caller;
-    thread.caller_frame = origin.caller_frame;
-    if (!ends)
-        add_reason(thread.reasons, line, length);
-    else if (is_probe(&ending))
-        thread.reasons[0] = '\0';
-    else if (!origin.hooked && !capture_is_own((void *)origin.caller))
-        record_ending(&ending);
+    drop_reasons_of_other_calls(thread, &origin);
+    if (ends)
+        end_call(thread, &ending, &origin);
+    else
+        add_reason(thread->reasons, line);
 }
 
 static void on_log(void *data, int level, char *text, size_t length)
@@ -138,8 +168,8 @@ static void on_log(void *data, int level, char *text, size_t length)
     snprintf(line, sizeof line, "%.*s", (int)(length < sizeof line ? length : sizeof line), text);
     if (level != LEVEL_ERROR)
         UR_LOG(UR_LOGGER_LEVEL_WARN, "the driver says: %s", line);
-    else if (!thread.recording)
-        take_line(line, strlen(line));
+    else
+        take_line(line);
     errno = saved_errno;
 }
 
@@ -147,6 +177,7 @@ bool driver_log_listen(void)
 {
     static bool tried;
     int (*listen)(log_callback *, void *, void **);
+    struct link_map *driver;
     void *registration;
 
     if (__atomic_load_n(&tried, __ATOMIC_ACQUIRE))
@@ -154,7 +185,8 @@ bool driver_log_listen(void)
     listen = library_symbol(&cuda_driver, "cuLogsRegisterCallback");
     if (!listen || __atomic_exchange_n(&tried, true, __ATOMIC_ACQ_REL))
         return listen != NULL;
-    dlinfo(cuda_driver.handle, RTLD_DI_LINKMAP, &driver_object);
+    if (dlinfo(library_handle(&cuda_driver), RTLD_DI_LINKMAP, &driver) == 0)
+        dl_iterate_phdr(measure_driver, driver);
     return listen(on_log, NULL, &registration) == 0;
 }
 
@@ -177,7 +209,7 @@ static void find_reasons(char *dump, const struct report *report, char reasons[R
             reasons[0] = '\0';
         ended = read_ending(text, &ending);
         if (!ended)
-            add_reason(reasons, text, strlen(text));
+            add_reason(reasons, text);
     }
     /* Only the runtime gives a reason with no code after it. */
     if (ended ? ending.code != report->failure.native
@@ -186,7 +218,7 @@ static void find_reasons(char *dump, const struct report *report, char reasons[R
 }
 
 /* The driver keeps its last lines, so a check macro needs no callback to have been there. */
-static void explain_from_buffer(struct report *report)
+static void explain_from_buffer(struct report *report, struct thread_log *thread)
 {
     int (*read_log)(unsigned *, char *, size_t *, unsigned) =
         library_symbol(&cuda_driver, "cuLogsDumpToMemory");
@@ -194,7 +226,7 @@ static void explain_from_buffer(struct report *report)
     char *dump = read_log ? calloc(size + 1, 1) : NULL;
     char reasons[REASON_SIZE] = "";
 
-    if (dump && read_log(&thread.read_up_to, dump, &size, 0) == 0)
+    if (dump && read_log(&thread->read_up_to, dump, &size, 0) == 0)
         find_reasons(dump, report, reasons);
     if (*reasons)
         report_finding(report, "the driver last logged: %s", reasons);
@@ -203,8 +235,12 @@ static void explain_from_buffer(struct report *report)
 
 void driver_log_explain(struct report *report)
 {
+    struct thread_log *thread = this_thread();
+
+    if (!thread)
+        return;
     if (!(report->failure.flags & UR_RECORD_HOOKED))
-        explain_from_buffer(report);
-    else if (*thread.reasons && (!report->call || report->call->note))
-        report_finding(report, "the driver says: %s", thread.reasons);
+        explain_from_buffer(report, thread);
+    else if (*thread->reasons && (!report->call || report->call->note))
+        report_finding(report, "the driver says: %s", thread->reasons);
 }

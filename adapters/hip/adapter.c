@@ -1,4 +1,5 @@
 /* The hip adapter: the runtime, hiprtc and Comgr. */
+#include "common/environment.h"
 #include "hip/hip.h"
 
 #include <string.h>
@@ -33,8 +34,10 @@ static void explain_hiprtc(struct report *report)
     if (code == HIPRTC_INVALID_INPUT || code == HIPRTC_INVALID_PROGRAM)
         return;
     report_build_log(report, "hiprtcGetProgramLogSize", "hiprtcGetProgramLog");
-    if (code == HIPRTC_COMPILATION && report->log && !*report->log)
-        report_finding(report, "its log is empty, as it is with neither a GPU nor --offload-arch");
+    if (code == HIPRTC_COMPILATION && (report->object || report->call) &&
+        !(report->log && *report->log))
+        report_finding(report,
+                       "its log is empty, as happens with neither a GPU nor --offload-arch");
 }
 
 static void explain(struct report *report)
@@ -54,13 +57,18 @@ static void explain(struct report *report)
 
 static void plan(const char *name, struct hook_plan *plan)
 {
-    static const char *const bypassed[] = {
-        /* These return no status. */
-        "hipApiName", "hipCreateChannelDesc", "hipGetCmdName", "hipGetErrorName",
-        "hipGetErrorString", "hipGetStreamDeviceId", "hipKernelNameRef", "hipKernelNameRefByPtr",
-        "hiprtcGetErrorString", "amd_comgr_get_version",
-        /* These return an earlier one. */
-        "hipGetLastError", "hipExtGetLastError", "hipPeekAtLastError", NULL};
+    /* These return no status. */
+    static const char *const bypassed[] = {"hipApiName",
+                                           "hipCreateChannelDesc",
+                                           "hipGetCmdName",
+                                           "hipGetErrorName",
+                                           "hipGetErrorString",
+                                           "hipGetStreamDeviceId",
+                                           "hipKernelNameRef",
+                                           "hipKernelNameRefByPtr",
+                                           "hiprtcGetErrorString",
+                                           "amd_comgr_get_version",
+                                           NULL};
 
     /* Nor do the profilers' entry points, which the public header leaves out. */
     plan->bypassed = capture_lists(bypassed, name) || strstr(name, "ActivityCallback") ||
@@ -110,7 +118,7 @@ static const ur_adapter_ops_t ops = {
     .discover = discover,
     .probe = probe,
     .enable_capture = enable_capture,
-    .prepare_launch = capture_prepare_launch,
+    .prepare_launch = environment_preload_hook,
     .check_failed = report_check,
 };
 

@@ -48,14 +48,15 @@ void comgr_explain(struct report *report)
     const void *results = report->call ? arguments_of_kind(report->arguments, 'l') : report->object;
 
     /* After any other status the handles themselves may be what was wrong. */
-    if (report->failure.native != STATUS_ERROR || !results || !library_is_loaded(&comgr))
+    if (report->failure.native != STATUS_ERROR || !results)
         return;
 
-    void *library = report->call ? library_holding(report->call->slot->target) : comgr.handle;
+    void *library =
+        report->call ? library_holding(report->call->slot->target) : library_handle(&comgr);
     bool off =
         report->call &&
         logging_is_off(library, (comgr_handle){report->call->registers[ACTION_INFO_ARGUMENT]});
 
-    if (off || !attach_log(report, library, (comgr_handle){(uintptr_t)results}))
+    if (library && (off || !attach_log(report, library, (comgr_handle){(uintptr_t)results})))
         report_finding(report, "it left no log, which amd_comgr_action_info_set_logging turns on");
 }

@@ -12,9 +12,11 @@ struct library level_zero_loader = LIBRARY("libze_loader.so.1");
 
 static bool capturing;
 
-bool level_zero_returns_status(const char *name)
+/* The first returns no status. With the second, runtimes probe for what a driver may well lack. */
+bool level_zero_is_captured(const char *name)
 {
-    return strcmp(name, "zeDriverGetDefaultContext") != 0;
+    return strcmp(name, "zeDriverGetDefaultContext") != 0 &&
+           strcmp(name, "zeDriverGetExtensionFunctionAddress") != 0;
 }
 
 static bool starts_loader(const char *name)
@@ -25,7 +27,7 @@ static bool starts_loader(const char *name)
 static void plan(const char *name, struct hook_plan *plan)
 {
     /* The last two are how the loader's own parts talk to each other. */
-    plan->bypassed = !level_zero_returns_status(name) || strstr(name, "ProcAddrTable") ||
+    plan->bypassed = !level_zero_is_captured(name) || strstr(name, "ProcAddrTable") ||
                      strncmp(name, "zeLoader", 8) == 0;
     plan->watched = starts_loader(name) || strcmp(name, "zeDriverGet") == 0;
 }
@@ -87,7 +89,7 @@ static ur_result_t enable_capture(void)
 
 static ur_result_t prepare_launch(void)
 {
-    ur_result_t result = capture_prepare_launch();
+    ur_result_t result = environment_preload_hook();
 
     return result == UR_RESULT_SUCCESS ? environment_set(TRACING_VARIABLE, "1") : result;
 }

@@ -4,6 +4,8 @@
 #include <search.h>
 #include <stdlib.h>
 
+enum { API_VERSION_1_0 = 0x10000 };
+
 struct object {
     const void *handle;
     void *driver;
@@ -51,7 +53,7 @@ static size_t index_of(const void *driver)
 static void add_drivers(void *const *handles, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
-        char name[32];
+        char name[48];
 
         take_lock();
         if (handles[i] && index_of(handles[i]) == MOST_DRIVERS && driver_count < MOST_DRIVERS) {
@@ -84,13 +86,23 @@ void drivers_note(const struct arguments *arguments)
     add_drivers(handles, count);
 }
 
+/* When its only driver fails to start, loader 1.8 unloads it but leaves zeDriverGet pointing into
+ * it. This call counts the loader's drivers first, and then rejects the NULL. */
+static bool loader_has_driver(void)
+{
+    int (*get_table)(uint32_t, void *) =
+        library_symbol(&level_zero_loader, "zeGetGlobalProcAddrTable");
+
+    return get_table && get_table(API_VERSION_1_0, NULL) != ZE_UNINITIALIZED;
+}
+
 int drivers_refresh(void)
 {
     int (*get_drivers)(uint32_t *, void **) = library_symbol(&level_zero_loader, "zeDriverGet");
     void *handles[MOST_DRIVERS] = {0};
     uint32_t count = 0;
     bool was_muted = tracer_mute(true);
-    int code = get_drivers ? get_drivers(&count, NULL) : ZE_UNINITIALIZED;
+    int code = get_drivers && loader_has_driver() ? get_drivers(&count, NULL) : ZE_UNINITIALIZED;
 
     count = count < MOST_DRIVERS ? count : MOST_DRIVERS;
     if (code == 0 && count > 0 && (code = get_drivers(&count, handles)) == 0)

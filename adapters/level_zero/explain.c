@@ -19,9 +19,9 @@ struct kernel_description {
 
 /* A driver keeps its last description after the failure that it was for, and has no call to clear
  * it. These tell a text that was already seen with another failure. */
-static _Thread_local struct {
+struct last_seen {
     uint64_t text, failure;
-} last_seen[MOST_DRIVERS];
+};
 
 static uint64_t hash(const char *text, uint64_t sum)
 {
@@ -35,9 +35,10 @@ static const char *fresh_description(size_t driver, const ur_failure_t *failure)
 {
     int (*describe)(void *, const char **) =
         library_symbol(&level_zero_loader, "zeDriverGetLastErrorDescription");
+    struct last_seen *last_seen = report_thread_state(MOST_DRIVERS * sizeof *last_seen);
     const char *text = NULL;
 
-    if (!describe || describe(drivers_at(driver), &text) != 0 || !text || !*text)
+    if (!describe || !last_seen || describe(drivers_at(driver), &text) != 0 || !text || !*text)
         return NULL;
 
     uint64_t text_hash = hash(text, 1),

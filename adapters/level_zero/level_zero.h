@@ -13,7 +13,7 @@ extern const struct call_shape level_zero_shapes[];
 
 /* adapter.c */
 extern struct library level_zero_loader;
-bool level_zero_returns_status(const char *name);
+bool level_zero_is_captured(const char *name);
 
 /* drivers.c: the drivers, which are the platforms, and the objects made from each */
 enum { MOST_DRIVERS = 32 };

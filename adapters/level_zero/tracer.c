@@ -3,6 +3,7 @@
 #include "level_zero/level_zero.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { CALLBACK_COUNT = 512, EPILOGUE = 1, TRACER_DESCRIPTION = 1 };
@@ -19,10 +20,11 @@ static int changes_objects[CALLBACK_COUNT];
 static size_t call_count;
 static void *tracer;
 
+/* In this model its first use needs no memory. */
 static _Thread_local struct {
     const struct traced_call *recorded;
     bool muted;
-} thread;
+} thread __attribute__((tls_model("initial-exec")));
 
 bool tracer_mute(bool muted)
 {
@@ -70,12 +72,13 @@ __attribute__((noinline)) static void finish(const void *const *parameters, int 
 #define TIMES_8(X, n) X(n##0) X(n##1) X(n##2) X(n##3) X(n##4) X(n##5) X(n##6) X(n##7)
 #define TIMES_64(X, n) \
     TIMES_8(X, n##0) \
-    TIMES_8(X, n##1) TIMES_8(X, n##2) TIMES_8(X, n##3) TIMES_8(X, n##4) TIMES_8(X, n##5) \
-        TIMES_8(X, n##6) TIMES_8(X, n##7)
+    TIMES_8(X, n##1) \
+    TIMES_8(X, n##2) \
+    TIMES_8(X, n##3) TIMES_8(X, n##4) TIMES_8(X, n##5) TIMES_8(X, n##6) TIMES_8(X, n##7)
 #define TIMES_512(X) \
     TIMES_64(X, 00) \
-    TIMES_64(X, 01) TIMES_64(X, 02) TIMES_64(X, 03) TIMES_64(X, 04) TIMES_64(X, 05) \
-        TIMES_64(X, 06) TIMES_64(X, 07)
+    TIMES_64(X, 01) \
+    TIMES_64(X, 02) TIMES_64(X, 03) TIMES_64(X, 04) TIMES_64(X, 05) TIMES_64(X, 06) TIMES_64(X, 07)
 #define DEFINE_EPILOGUE(n) \
     static void epilogue_##n(const void *const *parameters, int code, void *data, \
                              void **call_data) \
@@ -100,7 +103,7 @@ static void trace(const char *name)
     int (*add_callback)(void *, int, callback *) = library_symbol(&level_zero_loader, registrar);
 
     /* The calls that start the loader always pass through its exported functions. */
-    if (!add_callback || call_count == CALLBACK_COUNT || !level_zero_returns_status(name) ||
+    if (!add_callback || call_count == CALLBACK_COUNT || !level_zero_is_captured(name) ||
         strncmp(name, "zeInit", 6) == 0)
         return;
 
@@ -112,6 +115,15 @@ static void trace(const char *name)
     changes_objects[call_count] =
         call->destroys || strstr(call->shape, ":h") || strstr(call->shape, "_ :n");
     add_callback(tracer, EPILOGUE, epilogues[call_count++]);
+}
+
+/* The layer leaks its list of tracers unless that is empty, which a leak checker would blame on
+ * the program. The exported functions stay hooked. */
+static void stop(void)
+{
+    int (*set_enabled)(void *, uint8_t) = library_symbol(&level_zero_loader, "zelTracerSetEnabled");
+
+    set_enabled(tracer, false);
 }
 
 void tracer_start(bool layer_is_on)
@@ -138,5 +150,6 @@ void tracer_start(bool layer_is_on)
         return;
     }
     urGetHookEngine()->visit_names("level_zero", trace);
-    set_enabled(tracer, true);
+    if (set_enabled(tracer, true) == 0)
+        atexit(stop);
 }

@@ -13,10 +13,10 @@
 #define UR_CHECK_NVJITLINK(call) URLAST_CHECK("cuda", "nvjitlink", call, #call, NULL)
 
 /* These attach the log of `program` or `linker`, which is evaluated only after a failure. */
-#define UR_CHECK_NVRTC_LOG(call, program) \
+#define UR_CHECK_NVRTC_BUILD(program, call) \
     URLAST_CHECK("cuda", "nvrtc", call, #call, \
                  URLAST_BUILD_LOG(program, nvrtcGetProgramLogSize, nvrtcGetProgramLog))
-#define UR_CHECK_NVJITLINK_LOG(call, linker) \
+#define UR_CHECK_NVJITLINK_BUILD(linker, call) \
     URLAST_CHECK("cuda", "nvjitlink", call, #call, \
                  URLAST_BUILD_LOG(linker, nvJitLinkGetErrorLogSize, nvJitLinkGetErrorLog))
 

@@ -10,12 +10,12 @@
 #define UR_CHECK_HIPRTC(call) URLAST_CHECK("hip", "hiprtc", call, #call, NULL)
 #define UR_CHECK_COMGR(call) URLAST_CHECK("hip", "comgr", call, #call, NULL)
 
-/* These attach the log of `program`, or that in the action's data set `results`. The second
+/* These attach the log of `program`, or that in the action's data set `results`. The first
  * argument is evaluated only after a failure. */
-#define UR_CHECK_HIPRTC_LOG(call, program) \
+#define UR_CHECK_HIPRTC_BUILD(program, call) \
     URLAST_CHECK("hip", "hiprtc", call, #call, \
                  URLAST_BUILD_LOG(program, hiprtcGetProgramLogSize, hiprtcGetProgramLog))
-#define UR_CHECK_COMGR_LOG(call, results) \
+#define UR_CHECK_COMGR_BUILD(results, call) \
     URLAST_CHECK("hip", "comgr", call, #call, (const void *)(uintptr_t)(results).handle)
 
 #endif

@@ -7,6 +7,6 @@
 
 #define UR_CHECK_ZE(call) URLAST_CHECK("level_zero", "ze", call, #call, NULL)
 /* Attaches a ze_module_build_log_handle_t, which is evaluated only after a failure. */
-#define UR_CHECK_ZE_LOG(call, build_log) URLAST_CHECK("level_zero", "ze", call, #call, build_log)
+#define UR_CHECK_ZE_BUILD(build_log, call) URLAST_CHECK("level_zero", "ze", call, #call, build_log)
 
 #endif

@@ -17,6 +17,12 @@ static const struct hook_client *client_of(const struct hook_adapter *adapter)
     return __atomic_load_n(&adapter->client, __ATOMIC_ACQUIRE);
 }
 
+void hook_complain(struct hook_adapter *adapter, const char *problem)
+{
+    if (!__atomic_exchange_n(&adapter->complained, true, __ATOMIC_RELAXED))
+        dprintf(STDERR_FILENO, "urlast: cannot capture %s: %s\n", adapter->name, problem);
+}
+
 #define FUNCTION_IN(library, name) ((__typeof__(name) *)dlsym(library, #name))
 
 /* Returns NULL, or why capture is not on. */
@@ -51,9 +57,10 @@ static const struct hook_client *load_client(struct hook_adapter *adapter)
 
     const char *problem = start_adapter(adapter->name);
 
-    /* Silence would pass for a run without failures. */
-    if (problem && !__atomic_exchange_n(&adapter->given_up, true, __ATOMIC_RELAXED))
-        dprintf(STDERR_FILENO, "urlast: cannot capture %s: %s\n", adapter->name, problem);
+    if (problem) {
+        __atomic_store_n(&adapter->given_up, true, __ATOMIC_RELAXED);
+        hook_complain(adapter, problem);
+    }
     return client_of(adapter);
 }
 

@@ -58,9 +58,9 @@ struct hook_client {
 };
 
 struct hook_engine {
-    /* Hooks the adapter's libraries, both those in the process and those loaded later. Returns 0,
-     * or the errno of what stopped it. */
-    int (*connect)(const char *adapter, const struct hook_client *client);
+    /* Hooks the adapter's libraries, both those in the process and those loaded later. Returns
+     * NULL, or what stopped it. */
+    const char *(*connect)(const char *adapter, const struct hook_client *client);
     /* Visits the name of each hooked function of the adapter's libraries. */
     void (*visit_names)(const char *adapter, void (*visit)(const char *name));
     /* A frame that resumes at such an address is a struct hook_call, from its stack pointer up. */

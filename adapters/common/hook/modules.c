@@ -7,12 +7,12 @@
 #include <errno.h>
 #include <string.h>
 
-enum { MODULE_COUNT = 64, ADAPTER_COUNT = 3 };
+enum { MODULE_COUNT = 64 };
 
 struct hook_slot hook_slots[HOOK_SLOT_COUNT];
 
-static struct hook_adapter adapters[ADAPTER_COUNT] = {
-    {.name = "cuda"}, {.name = "hip"}, {.name = "level_zero"}};
+struct hook_adapter hook_adapters[HOOK_ADAPTER_COUNT] = {
+    {.name = "cuda"}, {.name = "hip"}, {.name = "level_zero"}, {.name = "opencl"}};
 
 /* These are written inside dl_iterate_phdr alone, under its lock. */
 static struct hook_module modules[MODULE_COUNT];
@@ -22,14 +22,14 @@ static unsigned long long loads_scanned;
 struct scan {
     unsigned long long loads; /* the count of objects ever loaded, when it began */
     bool hooked_any;
-    int error;
 };
 
 struct hook_adapter *modules_find_adapter(const char *name, size_t length)
 {
-    for (size_t i = 0; i < ADAPTER_COUNT; i++)
-        if (strlen(adapters[i].name) == length && memcmp(adapters[i].name, name, length) == 0)
-            return &adapters[i];
+    for (size_t i = 0; i < HOOK_ADAPTER_COUNT; i++)
+        if (strlen(hook_adapters[i].name) == length &&
+            memcmp(hook_adapters[i].name, name, length) == 0)
+            return &hook_adapters[i];
     return NULL;
 }
 
@@ -169,7 +169,8 @@ static int hook_object(struct dl_phdr_info *object, size_t size, void *data)
         error = redirect_symbols(&image, library, module);
         scan->hooked_any = true;
     }
-    scan->error = error ? error : scan->error;
+    if (error)
+        __atomic_store_n(&adapter->error, error, __ATOMIC_RELAXED);
     return 0;
 }
 
@@ -231,20 +232,19 @@ static int scan_locked(struct dl_phdr_info *first, size_t size, void *data)
     return SCAN_DONE;
 }
 
-int modules_scan(bool even_if_unchanged)
+void modules_scan(bool forced)
 {
     struct scan scan = {0};
     Dl_info unused;
 
     if (!hook_code.stubs)
-        return ENOTSUP;
+        return;
     do {
         dl_iterate_phdr(count_loads, &scan.loads);
-        if (!even_if_unchanged && scan.loads == __atomic_load_n(&loads_scanned, __ATOMIC_ACQUIRE))
-            return 0;
+        if (!forced && scan.loads == __atomic_load_n(&loads_scanned, __ATOMIC_ACQUIRE))
+            return;
         /* This waits for another thread's dlopen, whose objects are listed before they are
          * relocated and must not be patched until then. */
         dladdr(NULL, &unused);
     } while (dl_iterate_phdr(scan_locked, &scan) == SCAN_OVERTAKEN);
-    return scan.error;
 }

@@ -16,6 +16,8 @@ static const struct hooked_library libraries[] = {
     {"hip", "libhiprtc", {"hiprtc"}},
     {"hip", "libamd_comgr", {"amd_comgr_"}},
     {"level_zero", "libze_loader", {"ze", "zes", "zet"}},
+    /* The calls that need no handle. With no platform, ocl-icd loads no layer to see them fail. */
+    {"opencl", "libOpenCL", {"clGetPlatform", "clGetDeviceI"}},
 };
 
 const struct hooked_library *names_find_library(const char *path)

@@ -33,19 +33,38 @@ static void read_environment(void)
     }
 }
 
-/* The start-up code of a shared object calls this function, if the process has one, after the
- * object is relocated and before its constructors. That tells of each dlopen without wrapping it,
- * which would lose the caller's run path, and without LD_AUDIT, under which a program that links
- * jemalloc or ThreadSanitizer does not start. */
-__attribute__((visibility("default"))) void __gmon_start__(void);
-void __gmon_start__(void)
+static const char *problem_of(const struct hook_adapter *adapter)
+{
+    int error = __atomic_load_n(&adapter->error, __ATOMIC_RELAXED);
+
+    if (error == ENOSPC)
+        return "the process has too many copies of its libraries";
+    return error ? "the system forbids writing to its symbol table" : NULL;
+}
+
+/* The constructor is for a program built with -pg, whose own __gmon_start__ may hide ours. */
+__attribute__((constructor)) static void notice_new_objects(void)
 {
     int saved_errno = errno;
 
     read_environment();
     if (__atomic_load_n(&wants_any, __ATOMIC_ACQUIRE))
         modules_scan(false);
+    for (size_t i = 0; i < HOOK_ADAPTER_COUNT; i++) {
+        if (problem_of(&hook_adapters[i]))
+            hook_complain(&hook_adapters[i], problem_of(&hook_adapters[i]));
+    }
     errno = saved_errno;
+}
+
+/* The start-up code of a shared object calls this function, if the process has one, after the
+ * object is relocated and before its constructors. That tells of each dlopen without wrapping it,
+ * which would lose the caller's run path, and without LD_AUDIT, under which a program that links
+ * ThreadSanitizer does not start. */
+__attribute__((visibility("default"))) void __gmon_start__(void);
+void __gmon_start__(void)
+{
+    notice_new_objects();
 }
 
 /* Objects loaded later can find __gmon_start__ only in the global scope. */
@@ -55,7 +74,7 @@ static void join_global_scope(void)
         dlerror();
 }
 
-static int connect_client(const char *name, const struct hook_client *client)
+static const char *connect_client(const char *name, const struct hook_client *client)
 {
     struct hook_adapter *adapter = modules_find_adapter(name, strlen(name));
     int saved_errno = errno;
@@ -63,11 +82,9 @@ static int connect_client(const char *name, const struct hook_client *client)
     __atomic_store_n(&adapter->client, client, __ATOMIC_RELEASE);
     want(adapter);
     join_global_scope();
-
-    int error = modules_scan(true);
-
+    modules_scan(true);
     errno = saved_errno;
-    return error;
+    return hook_code.stubs ? problem_of(adapter) : "that needs x86-64";
 }
 
 static void visit_names(const char *adapter, void (*visit)(const char *name))

@@ -58,9 +58,11 @@ __asm__(".pushsection .text\n"
         "  xor %rbp, %r10\n"
         "  test $4096, %r10d\n"
         "  jnz 4f\n"
-        /* How many arguments are on the stack is unknown, so pass more than any function takes. */
+        /* How many arguments are on the stack is unknown, so pass more than any function takes.
+         * They are read one by one, as they were written: a wider load would stall. */
         "  .irp at, 0, 16, 32, 48, 64, 80, 96, 112\n"
-        "    movaps 16 + \\at(%rbp), %xmm8; movaps %xmm8, \\at(%rsp)\n"
+        "    movq 16 + \\at(%rbp), %xmm8; movhps 24 + \\at(%rbp), %xmm8\n"
+        "    movaps %xmm8, \\at(%rsp)\n"
         "  .endr\n"
         "1:call *SLOT_TARGET(%r11)\n"
         "hook_return_address:\n"
