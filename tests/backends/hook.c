@@ -1,0 +1,239 @@
+/* The hook in a running process, over the test driver, which this program loads as Python would. */
+#include "backends/support.h"
+#include "backends/test_cuda.h"
+
+#include <alloca.h>
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+#define DRIVER build_path("tests/cuda-driver/libcuda.so.1")
+#define FUNCTION(name) ((__typeof__(name) *)function_in(DRIVER, #name))
+
+enum { PAGE = 4096 };
+
+TEST(backend_loaded_before_capture_is_hooked)
+{
+    ck_assert_int_eq(FUNCTION(cuTestReturn)(4), 4);
+    ck_assert_uint_eq(records_made(), 0);
+    enable_capture("cuda");
+    ck_assert_int_eq(FUNCTION(cuTestReturn)(4), 4);
+    assert_failure("cuda", "cuTestReturn", 4, "CUDA_ERROR_DEINITIALIZED");
+    ck_assert(last_record("cuda")->flags & UR_RECORD_HOOKED);
+}
+END_TEST
+
+TEST(backend_loaded_after_capture_is_hooked)
+{
+    enable_capture("cuda");
+    ck_assert_ptr_null(dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD));
+    ck_assert_int_eq(FUNCTION(cuTestReturn)(4), 4);
+    assert_failure("cuda", "cuTestReturn", 4, "CUDA_ERROR_DEINITIALIZED");
+}
+END_TEST
+
+TEST(enabling_twice_records_once)
+{
+    FUNCTION(cuInit)(0);
+    enable_capture("cuda");
+    enable_capture("cuda");
+    FUNCTION(cuInit)(1);
+    ck_assert_uint_eq(records_made(), 1);
+}
+END_TEST
+
+TEST(other_adapters_leave_the_backend_alone)
+{
+    void *before = function_in(DRIVER, "cuInit");
+
+    enable_capture("hip");
+    ck_assert_ptr_eq(function_in(DRIVER, "cuInit"), before);
+}
+END_TEST
+
+static char *copy_of_driver(const char *name)
+{
+    ck_assert_int_eq(run("cp %s %s", DRIVER, scratch_path(name)).status, 0);
+    return scratch_path(name);
+}
+
+TEST(library_renamed_by_a_wheel_is_hooked)
+{
+    enable_capture("cuda");
+    ((__typeof__(cuInit) *)function_in(copy_of_driver("libcuda-9f2b01ce.so.1"), "cuInit"))(1);
+    assert_failure("cuda", "cuInit", 1, "CUDA_ERROR_INVALID_VALUE");
+}
+END_TEST
+
+TEST(unloading_gives_the_slots_back)
+{
+    enable_capture("cuda");
+    for (int i = 0; i < 400; i++)
+        ck_assert_int_eq(dlclose(dlopen(DRIVER, RTLD_NOW)), 0);
+    ck_assert_ptr_null(dlopen(DRIVER, RTLD_LAZY | RTLD_NOLOAD));
+    FUNCTION(cuTestReturn)(4);
+    ck_assert_uint_eq(records_made(), 1);
+}
+END_TEST
+
+TEST(too_many_copies_are_refused_and_still_work)
+{
+    __typeof__(cuTestReturn) *last = NULL;
+
+    for (int i = 0; i < 65; i++)
+        last = function_in(copy_of_driver(format("libcuda-%x.so", i)), "cuTestReturn");
+    ck_assert_int_eq(urEnableCapture(adapter_named("hip")), UR_RESULT_SUCCESS);
+    urEnableCapture(adapter_named("cuda"));
+    assert_contains(urGetLoaderError(), "too many copies");
+    ck_assert_int_eq(last(4), 4);
+}
+END_TEST
+
+static double weigh_below(__typeof__(cuTestWeigh) *weigh, size_t depth)
+{
+    struct test_cuda_words rest;
+    volatile char *gap = alloca(depth + 1);
+    double sum = 0;
+
+    *gap = 0;
+    for (long i = 0; i < 16; i++)
+        rest.words[i] = 100 + i * i;
+    weigh(&sum, 3, 5, 7, 11, 13, rest, 0.5, 0.25f);
+    return sum;
+}
+
+TEST(every_argument_arrives_at_every_depth_of_the_stack)
+{
+    double bare = weigh_below(FUNCTION(cuTestWeigh), 0);
+
+    enable_capture("cuda");
+
+    __typeof__(cuTestWeigh) *hooked = FUNCTION(cuTestWeigh);
+
+    for (size_t depth = 0; depth <= PAGE; depth += 16)
+        ck_assert_double_eq(weigh_below(hooked, depth), bare);
+}
+END_TEST
+
+TEST(unknown_function_keeps_a_result_that_is_no_status)
+{
+    enable_capture("cuda");
+
+    struct test_cuda_pair pair = FUNCTION(cuTestPair)(0x123456789, -7);
+
+    ck_assert_int_eq(pair.low, 0x123456789);
+    ck_assert_int_eq(pair.high, -7);
+}
+END_TEST
+
+#if !SANITIZED
+TEST(call_at_the_very_top_of_a_coroutine_stack_is_safe)
+{
+    char *stack = mmap(NULL, 65 * PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    ucontext_t here, coroutine;
+
+    enable_capture("cuda");
+    ck_assert_int_eq(mprotect(stack + 64 * PAGE, PAGE, PROT_NONE), 0);
+    for (volatile int round = 0; round < 2; round++) {
+        getcontext(&coroutine);
+        coroutine.uc_stack = (stack_t){.ss_sp = stack, .ss_size = 64 * PAGE};
+        coroutine.uc_link = &here;
+        makecontext(&coroutine, (void (*)(void))FUNCTION(cuTestReturn), 1, 4);
+        swapcontext(&here, &coroutine);
+    }
+    ck_assert_uint_eq(records_made(), 2);
+}
+END_TEST
+#endif
+
+TEST(symbol_versions_stay_apart)
+{
+    enable_capture("cuda");
+
+    void *driver = dlopen(DRIVER, RTLD_LAZY);
+
+    ck_assert_int_eq(((int (*)(void))dlvsym(driver, "cuTestVersion", "OLD"))(), 1);
+    ck_assert_int_eq(((int (*)(void))dlvsym(driver, "cuTestVersion", "NEW"))(), 2);
+    ck_assert_uint_eq(records_made(), 2);
+}
+END_TEST
+
+TEST(errno_is_the_backends)
+{
+    enable_capture("cuda");
+    FUNCTION(cuTestReturn)(100);
+    ck_assert_int_eq(errno, 100);
+
+    __typeof__(cuInit) *init = FUNCTION(cuInit);
+
+    errno = EDOM;
+    init(0);
+    ck_assert_int_eq(errno, EDOM);
+}
+END_TEST
+
+TEST(inner_failure_that_the_backend_handles_is_not_recorded)
+{
+    enable_capture("cuda");
+    ck_assert_int_eq(FUNCTION(cuTestRecover)(), 0);
+    ck_assert_uint_eq(records_made(), 0);
+    FUNCTION(cuTestReturn)(4);
+    assert_lacks(last_record("cuda")->message, "Invalid flags");
+}
+END_TEST
+
+static char *writable_mappings(const char *file)
+{
+    return run("grep -F %s /proc/%d/maps | awk '$2 ~ /w/ { print $1, $2 }'", file, getpid()).out;
+}
+
+TEST(pages_get_their_protection_back)
+{
+    FUNCTION(cuInit);
+
+    char *before = writable_mappings("libcuda.so");
+
+    enable_capture("cuda");
+    ck_assert_str_ne(before, "");
+    ck_assert_str_eq(writable_mappings("libcuda.so"), before);
+}
+END_TEST
+
+static void enable_call_or_load(size_t index)
+{
+    for (int i = 0; i < 50; i++) {
+        if (index == 0) {
+            enable_capture("cuda");
+        } else if (index == 1) {
+            dlclose(dlopen("libresolv.so.2", RTLD_NOW));
+        } else {
+            enable_capture("cuda");
+            ck_assert_int_eq(FUNCTION(cuInit)(1), 1);
+            assert_failure("cuda", "cuInit", 1, "CUDA_ERROR_INVALID_VALUE");
+        }
+    }
+}
+
+TEST(threads_may_enable_load_and_call_at_once)
+{
+    run_threads(5, enable_call_or_load);
+}
+END_TEST
+
+static void fail_in_child(void *unused)
+{
+    (void)unused;
+    FUNCTION(cuInit)(1);
+    puts(last_record("cuda")->message);
+}
+
+TEST(capture_survives_fork)
+{
+    enable_capture("cuda");
+    FUNCTION(cuInit)(0);
+    assert_contains(run_function(fail_in_child, NULL).out, "Invalid flags");
+}
+END_TEST

@@ -1,0 +1,40 @@
+OPTIONAL_SETS += cuda
+OPTIONAL_cuda := cuda-version=13.2 cuda-compat cuda-cudart-dev cuda-crt-dev_linux-64 cuda-driver-dev \
+	cuda-nvrtc-dev libnvjitlink-dev cuda-nvcc-tools
+
+TESTS += cuda
+$(eval $(call suite,cuda,tests/cuda/cuda.c $(BACKEND_SUPPORT)))
+$(BUILD)/tests/cuda: private PART_LIBS += $(TEST_CUDA) -Wl,-rpath,'$$ORIGIN/cuda-driver'
+$(BUILD)/tests/cuda: $(TEST_CUDA)
+
+ifneq ($(call have_optional,cuda),)
+CUDA_TOOLKIT := $(OPTIONAL)/cuda/targets/x86_64-linux
+CUDA_LIBS := -L$(CUDA_TOOLKIT)/lib -Wl,-rpath,$(CUDA_TOOLKIT)/lib
+$(OBJ)/tests/cuda/real/%: PART_FLAGS += -isystem $(CUDA_TOOLKIT)/include -Iadapters \
+	-DCUDA_TOOLKIT='"$(CUDA_TOOLKIT)"'
+
+$(BUILD)/tests/cuda-shared: private PART_LIBS += $(CUDA_LIBS) -lcudart
+$(BUILD)/tests/cuda-static: private PART_LIBS += $(CUDA_LIBS) -lcudart_static -lstdc++
+$(BUILD)/tests/cuda-shared $(BUILD)/tests/cuda-static: $(call objects,tests/cuda/real/program.c)
+	$(call link)
+
+PLAIN_TESTS += cuda-real
+$(eval $(call suite,cuda-real,$(addprefix tests/cuda/real/,driver.c compilers.c programs.c) \
+	$(BACKEND_HEADER_SUPPORT) adapters/cuda/tables.c))
+$(BUILD)/tests/cuda-real: private PART_LIBS += $(CUDA_LIBS) -lcudart -lnvrtc -lnvJitLink \
+	$(REAL_CUDA)/libcuda.so.1
+test-cuda-real: private TEST_ENV = LD_LIBRARY_PATH=$(REAL_CUDA) CUDA_VISIBLE_DEVICES=-1
+test-cuda-real: $(BUILD)/tests/cuda-shared $(BUILD)/tests/cuda-static
+else
+$(call skip,cuda-real,the cuda adapter on NVIDIA's own libraries; run make deps-optional)
+endif
+
+# Always built, so that it keeps compiling.
+$(eval $(call suite,cuda-gpu,tests/cuda/gpu.c $(BACKEND_SUPPORT)))
+test-cuda: $(BUILD)/tests/cuda-gpu
+ifneq ($(GPU),)
+PLAIN_TESTS += cuda-gpu
+else
+$(call skip,cuda-gpu,failures on an NVIDIA GPU; run make GPU=1 test-cuda-gpu where there is one)
+test-cuda-gpu: private TEST_ENV = echo 'skipped, without GPU=1:'
+endif

@@ -1,0 +1,24 @@
+OPTIONAL_SETS += hip
+OPTIONAL_hip := hip-runtime-amd=6.3.3
+
+ifneq ($(HAVE_HIP),)
+HIP_TEST_SOURCES := $(addprefix tests/hip/,hip.c comgr.c macros.cpp) $(BACKEND_HEADER_SUPPORT) \
+	adapters/hip/tables.c
+$(OBJ)/tests/hip/%: PART_FLAGS += -D__HIP_PLATFORM_AMD__ -Iadapters
+
+TESTS += hip
+$(eval $(call suite,hip,$(HIP_TEST_SOURCES)))
+$(BUILD)/tests/hip: private PART_LIBS += -lamdhip64 -lamd_comgr -lstdc++
+
+# The same tests on HIP 6, whose package has libraries but no headers.
+ifneq ($(call have_optional,hip),)
+PLAIN_TESTS += hip-6
+$(eval $(call suite,hip-6,$(HIP_TEST_SOURCES)))
+$(BUILD)/tests/hip-6: private PART_LIBS += -Wl,-rpath,$(OPTIONAL)/hip/lib -Wl,--allow-shlib-undefined \
+	$(patsubst %,$(OPTIONAL)/hip/lib/lib%.so,hiprtc amdhip64 amd_comgr)
+else
+$(call skip,hip-6,the hip adapter on HIP 6; run make deps-optional)
+endif
+else
+$(call leave_out,hip,the tests of the hip adapter,libamdhip64-dev libamd-comgr-dev)
+endif

@@ -1,0 +1,34 @@
+OPTIONAL_SETS += level_zero
+OPTIONAL_level_zero := level-zero=1.33.1
+
+ifneq ($(HAVE_LEVEL_ZERO),)
+$(OBJ)/tests/level_zero/tables.def:
+	$(call say,GEN) printf '$(hash)include <level_zero/%s_ddi.h>\n' ze zes zet | \
+		$(CC) $(CPPFLAGS) -E -x c - | grep -ow 'ze[st]*Get[A-Za-z]*ProcAddrTable' | \
+		sed 's/.*/TABLE(&)/' >$@
+$(OBJ)/tests/level_zero/empty_tables.%: PART_FLAGS += -I$(OBJ)/tests/level_zero
+$(OBJ)/tests/level_zero/empty_tables.o: $(OBJ)/tests/level_zero/tables.def
+$(TEST_ZE_DRIVERS): $(call objects,tests/level_zero/test_driver.c tests/level_zero/empty_tables.c)
+	$(call link,-shared -Wl$(comma)-Bsymbolic)
+
+TESTS += level_zero
+$(eval $(call suite,level_zero,tests/level_zero/level_zero.c $(BACKEND_HEADER_SUPPORT) \
+	adapters/level_zero/tables.c))
+$(OBJ)/tests/level_zero/%: PART_FLAGS += -Iadapters
+$(BUILD)/tests/level_zero: private PART_LIBS += -lze_loader
+$(BUILD)/tests/ze-program: private PART_LIBS += -lze_loader
+$(BUILD)/tests/ze-program: $(call objects,tests/level_zero/program.c)
+	$(call link)
+test-level_zero: $(TEST_ZE_DRIVERS) $(BUILD)/tests/ze-program
+
+ifneq ($(call have_optional,level_zero),)
+PLAIN_TESTS += level_zero-new
+.PHONY: test-level_zero-new
+test-level_zero-new: $(BUILD)/tests/level_zero $(PRODUCTS) $(TEST_ZE_DRIVERS) $(BUILD)/tests/ze-program
+	$(if $(V),,@)LD_LIBRARY_PATH=$(OPTIONAL)/level_zero/lib $<
+else
+$(call skip,level_zero-new,Level Zero on a recent loader; run make deps-optional)
+endif
+else
+$(call leave_out,level_zero,the tests of the level_zero adapter,libze-dev)
+endif

@@ -1,0 +1,237 @@
+#include "level_zero/test_driver.h"
+
+#include <dlfcn.h>
+#include <level_zero/ze_ddi.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Loaders look for a dispatch table behind a handle, so each is some zeroed memory. */
+static struct {
+    void *unused[8];
+} the_driver, the_device, objects[64];
+static size_t objects_made;
+static _Thread_local char last_description[256];
+
+static ze_result_t fail(ze_result_t code, const char *reason)
+{
+    Dl_info self;
+
+    dladdr(&the_driver, &self);
+    snprintf(last_description, sizeof last_description, "%s %s\n", basename(self.dli_fname),
+             reason);
+    return code;
+}
+
+static ze_result_t make(void *out)
+{
+    void *object = &objects[objects_made++ % (sizeof objects / sizeof *objects)];
+
+    memcpy(out, &object, sizeof object);
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t list_one(uint32_t *count, void *out, void *handle)
+{
+    if (out && *count > 0)
+        memcpy(out, &handle, sizeof handle);
+    *count = 1;
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t init(ze_init_flags_t flags)
+{
+    (void)flags;
+    return getenv("TEST_DRIVER_HAS_NO_DEVICE") ? ZE_RESULT_ERROR_UNINITIALIZED : ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t get_drivers(uint32_t *count, ze_driver_handle_t *drivers)
+{
+    return init(0) ? init(0) : list_one(count, drivers, &the_driver);
+}
+
+static ze_result_t init_drivers(uint32_t *count, ze_driver_handle_t *drivers, void *description)
+{
+    (void)description;
+    return get_drivers(count, drivers);
+}
+
+static ze_result_t get_version(ze_driver_handle_t driver, ze_api_version_t *version)
+{
+    (void)driver;
+    *version = ZE_API_VERSION_1_4;
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t get_properties(ze_driver_handle_t driver, ze_driver_properties_t *properties)
+{
+    (void)driver;
+    properties->driverVersion = 1;
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t get_extensions(ze_driver_handle_t driver, uint32_t *count,
+                                  ze_driver_extension_properties_t *extensions)
+{
+    (void)driver, (void)extensions;
+    *count = 0;
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t describe_error(ze_driver_handle_t driver, const char **text)
+{
+    (void)driver;
+    *text = last_description;
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t get_devices(ze_driver_handle_t driver, uint32_t *count,
+                               ze_device_handle_t *devices)
+{
+    (void)driver;
+    return list_one(count, devices, &the_device);
+}
+
+static ze_result_t get_device_properties(ze_device_handle_t device,
+                                         ze_device_properties_t *properties)
+{
+    (void)device;
+    properties->type = ZE_DEVICE_TYPE_GPU;
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t get_device_status(ze_device_handle_t device)
+{
+    (void)device;
+    return ZE_RESULT_ERROR_DEVICE_LOST;
+}
+
+static ze_result_t create_context(ze_driver_handle_t driver, const ze_context_desc_t *description,
+                                  ze_context_handle_t *context)
+{
+    (void)driver, (void)description;
+    return make(context);
+}
+
+static ze_result_t get_context_status(ze_context_handle_t context)
+{
+    (void)context;
+    return ZE_RESULT_NOT_READY;
+}
+
+static ze_result_t allocate(ze_context_handle_t context,
+                            const ze_device_mem_alloc_desc_t *description, size_t size,
+                            size_t alignment, ze_device_handle_t device, void **memory)
+{
+    (void)context, (void)description, (void)device;
+    *memory = size > TEST_DRIVER_MEMORY ? NULL : &the_device;
+    if (alignment > TEST_DRIVER_MEMORY)
+        return (ze_result_t)0x78001234;
+    return *memory ? ZE_RESULT_SUCCESS : fail(ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY, "has 1 MiB");
+}
+
+struct build_log {
+    void *unused[8];
+    char text[];
+};
+
+static ze_result_t create_module(ze_context_handle_t context, ze_device_handle_t device,
+                                 const ze_module_desc_t *description, ze_module_handle_t *module,
+                                 ze_module_build_log_handle_t *log)
+{
+    const char *source = (const char *)description->pInputModule;
+
+    (void)context, (void)device;
+    if (strcmp(source, TEST_DRIVER_GOOD_MODULE) == 0)
+        return make(module);
+
+    struct build_log *made = log ? calloc(1, sizeof *made + description->inputSize) : NULL;
+
+    if (made) {
+        memcpy(made->text, source, description->inputSize);
+        *log = (ze_module_build_log_handle_t)made;
+    }
+    return ZE_RESULT_ERROR_MODULE_BUILD_FAILURE;
+}
+
+static ze_result_t read_log(ze_module_build_log_handle_t log, size_t *size, char *text)
+{
+    const struct build_log *made = (const struct build_log *)log;
+
+    if (text)
+        snprintf(text, *size, "%s", made->text);
+    else
+        *size = strlen(made->text) + 1;
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t create_kernel(ze_module_handle_t module, const ze_kernel_desc_t *description,
+                                 ze_kernel_handle_t *kernel)
+{
+    (void)module;
+    return strcmp(description->pKernelName, TEST_DRIVER_KERNEL) == 0
+               ? make(kernel)
+               : ZE_RESULT_ERROR_INVALID_KERNEL_NAME;
+}
+
+static ze_result_t set_group_size(ze_kernel_handle_t kernel, uint32_t x, uint32_t y, uint32_t z)
+{
+    (void)kernel;
+    return x * y * z > TEST_DRIVER_GROUP ? ZE_RESULT_ERROR_INVALID_GROUP_SIZE_DIMENSION
+                                         : ZE_RESULT_SUCCESS;
+}
+
+#define DEFINE_DESTROY(kind, release) \
+    static ze_result_t destroy_##kind(ze_##kind##_handle_t object) \
+    { \
+        release(object); \
+        return ZE_RESULT_SUCCESS; \
+    }
+DEFINE_DESTROY(context, (void))
+DEFINE_DESTROY(module, (void))
+DEFINE_DESTROY(module_build_log, free)
+DEFINE_DESTROY(kernel, (void))
+
+#define DEFINE_TABLE(Name, kind, ...) \
+    ze_result_t zeGet##Name##ProcAddrTable(ze_api_version_t version, \
+                                           ze_##kind##_dditable_t *pDdiTable) \
+    { \
+        (void)version; \
+        *pDdiTable = (ze_##kind##_dditable_t){__VA_ARGS__}; \
+        return ZE_RESULT_SUCCESS; \
+    }
+DEFINE_TABLE(Device, device, .pfnGet = get_devices, .pfnGetProperties = get_device_properties,
+             .pfnGetStatus = get_device_status)
+DEFINE_TABLE(Context, context, .pfnCreate = create_context, .pfnDestroy = destroy_context,
+             .pfnGetStatus = get_context_status)
+DEFINE_TABLE(Mem, mem, .pfnAllocDevice = allocate)
+DEFINE_TABLE(Module, module, .pfnCreate = create_module, .pfnDestroy = destroy_module)
+DEFINE_TABLE(ModuleBuildLog, module_build_log, .pfnGetString = read_log,
+             .pfnDestroy = destroy_module_build_log)
+DEFINE_TABLE(Kernel, kernel, .pfnCreate = create_kernel, .pfnDestroy = destroy_kernel,
+             .pfnSetGroupSize = set_group_size)
+
+/* Sets an entry that these headers may be too old to have, if the loader's table has it. */
+static void set_newer(void *table, size_t index, ze_api_version_t loader, unsigned minor,
+                      void *function)
+{
+    if (ZE_MINOR_VERSION(loader) >= minor)
+        ((void **)table)[index] = function;
+}
+
+ze_result_t zeGetGlobalProcAddrTable(ze_api_version_t version, ze_global_dditable_t *pDdiTable)
+{
+    pDdiTable->pfnInit = init;
+    set_newer(pDdiTable, 1, version, 10, init_drivers);
+    return ZE_RESULT_SUCCESS;
+}
+
+ze_result_t zeGetDriverProcAddrTable(ze_api_version_t version, ze_driver_dditable_t *pDdiTable)
+{
+    pDdiTable->pfnGet = get_drivers;
+    pDdiTable->pfnGetApiVersion = get_version;
+    pDdiTable->pfnGetProperties = get_properties;
+    pDdiTable->pfnGetExtensionProperties = get_extensions;
+    set_newer(pDdiTable, 6, version, 6, describe_error);
+    return ZE_RESULT_SUCCESS;
+}

@@ -1,0 +1,14 @@
+/* The limits of the test driver. Each copy of its file is a driver of its own, and puts that
+ * file's name in its error descriptions. With TEST_DRIVER_HAS_NO_DEVICE set it fails to start. */
+#ifndef TESTS_LEVEL_ZERO_TEST_DRIVER_H
+#define TESTS_LEVEL_ZERO_TEST_DRIVER_H
+
+#include <level_zero/ze_api.h>
+
+enum { TEST_DRIVER_MEMORY = 1 << 20, TEST_DRIVER_GROUP = 256 };
+
+/* A module builds if its bytes are this; otherwise they are its build log. It has one kernel. */
+#define TEST_DRIVER_GOOD_MODULE "good"
+#define TEST_DRIVER_KERNEL "scale"
+
+#endif
