@@ -75,7 +75,7 @@ int command_explain(int argc, char **argv)
                        argv[i]);
         words[count++] = typed_trim(argv[i]);
     }
-    if (count == 0)
+    if (count == 0 || !*words[count - 1])
         output_die(EXIT_USAGE, "explain: no code is named; try 'urlast explain opencl -54'");
 
     const char *code = words[count - 1];

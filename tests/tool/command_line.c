@@ -32,6 +32,7 @@ static const struct {
     {"sweep -- no-such-program", 127, "cannot run 'no-such-program'"},
     {"list all", 2, "takes no argument"},
     {"explain", 2, "no code is named"},
+    {"explain host ' '", 2, "no code is named"},
     {"explain host", 2, "a code must follow 'host'"},
     {"explain host 1 2", 2, "also got '2'"},
     {"explain hots 2", 2, "no adapter is named 'hots'; the nearest is host"},
