@@ -33,7 +33,7 @@ $(BUILD)/tests/tool-opencl: private PART_LIBS += -ljansson
 test-tool-opencl: $(OPENCL_SUBJECTS) $(BUILD)/tests/user-layer.so
 PLAIN_TESTS += tool-opencl
 
-# Every API test of piglit's and more of clpeak, which take minutes.
+# Every API test of piglit's and more of clpeak, which take about a minute.
 .PHONY: check-programs
 check-programs:
 	@$(MAKE) test-tool-opencl TEST_ENV='ALL_PROGRAMS=1 CK_RUN_CASE=packaged'

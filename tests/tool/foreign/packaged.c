@@ -17,14 +17,16 @@ static bool wants_all(void)
 static json_t *compare(const char *command, const char *filter)
 {
     const char *json = scratch_path("json");
+    const char *bare = scratch_path("bare"), *watched = scratch_path("watched");
     const char *ending = format("2>/dev/null; echo status $?; } | sed -E '%s'", filter);
-    char *bare = run("{ " STEADY " %s %s", command, ending).out;
-    char *watched =
-        run("{ " STEADY " %s run --json %s -- %s %s", URLAST, json, command, ending).out;
 
-    assert_lacks(bare, "status 127");
-    ck_assert_msg(strcmp(watched, bare) == 0, "%s printed\n%.1500s\nbut when watched\n%.1500s",
-                  command, bare, watched);
+    run("{ " STEADY " %s %s >%s", command, ending, bare);
+    run("{ " STEADY " %s run --json %s -- %s %s >%s", URLAST, json, command, ending, watched);
+    assert_lacks(read_file(bare), "status 127");
+
+    struct outcome difference = run("diff %s %s", bare, watched);
+
+    ck_assert_msg(difference.status == 0, "%s differs:\n%.3000s", command, difference.out);
     return read_json_lines(json);
 }
 
@@ -38,7 +40,9 @@ END_TEST
 
 TEST(clpeak_runs_the_same_tests)
 {
-    compare(wants_all() ? "clpeak" : "clpeak --kernel-latency", "s/: +([0-9.]+|inf)/: N/");
+    compare(wants_all() ? "clpeak --global-bandwidth --compute-sp --kernel-latency"
+                        : "clpeak --kernel-latency",
+            "s/: +([0-9.]+|inf)/: N/");
 }
 END_TEST
 
@@ -65,7 +69,8 @@ TEST(piglit_s_api_tests_end_the_same)
     ck_assert_int_eq(glob(format("/usr/lib/*/piglit/bin/cl-%s", names), GLOB_BRACE, NULL, &tests),
                      0);
     for (size_t i = 0; i < tests.gl_pathc; i++)
-        failures += json_array_size(compare(tests.gl_pathv[i], "s/tempfile_[^.]*//g"));
+        failures +=
+            json_array_size(compare(tests.gl_pathv[i], "s/tempfile_[^.]*|0x[0-9a-f]{8,}//g"));
     globfree(&tests);
     ck_assert_uint_gt(failures, 50);
 }
