@@ -100,6 +100,16 @@ TEST(program_with_no_descriptor_to_spare_prints_for_itself)
 }
 END_TEST
 
+TEST(unfinished_or_spoilt_report_holds_up_no_other)
+{
+    struct outcome outcome = watch("", "stall");
+
+    assert_contains(outcome.err, "not held up\n  at record (");
+    assert_contains(outcome.err, "urlast: 1 failure\n");
+    ck_assert_int_eq(outcome.status, 0);
+}
+END_TEST
+
 TEST(reporting_is_no_cancellation_point)
 {
     ck_assert_str_eq(watch("", "cancel").out, "returned 1\n");

@@ -79,15 +79,45 @@ TEST(clang_s_debug_information_is_read_too)
 {
     char *program = scratch_path("subject");
 
-    ck_assert_int_eq(run("clang -D_GNU_SOURCE -g -O1 -no-pie -Iinclude "
-                         "tests/tool/programs/subject.c -o %s %s -Wl,-rpath,%s",
-                         program, build_path("lib/liburlast.so"), build_path("lib"))
-                         .status,
-                     0);
+    ck_assert_int_eq(
+        run("clang -D_GNU_SOURCE -g -O1 -no-pie -Iinclude -Isrc tests/tool/programs/subject.c "
+            "src/report/protocol.c -o %s %s -Wl,-rpath,%s",
+            program, build_path("lib/liburlast.so"), build_path("lib"))
+            .status,
+        0);
     assert_contains(run("%s run --backtrace -- %s fail", URLAST, program).err,
                     format("  at record (%s)\n  by fail_with (%s)\n",
                            marked_line("subject.c", "record"),
                            marked_line("subject.c", "fail_with")));
+}
+END_TEST
+
+TEST(sites_stay_right_over_many_programs_and_a_replaced_one)
+{
+    char *err = run("cd %s; LD_LIBRARY_PATH=%s %s run -- sh -c '"
+                    "for n in $(seq 70); do cp $0 copy$n; ./copy$n repeat 1; done; "
+                    "strip copy70; ./copy70 repeat 1' %s",
+                    scratch_path(""), build_path("lib"), URLAST, SUBJECT)
+                    .err;
+
+    assert_contains(err, "\n    70 x mock: UR_RESULT_ERROR_INVALID_SIZE at record (");
+    assert_contains(err, "\n     1 x mock: UR_RESULT_ERROR_INVALID_SIZE at copy70+0x");
+}
+END_TEST
+
+TEST(library_found_by_a_relative_path_has_its_lines)
+{
+    write_file(scratch_path("early.c"), "#include <urlast/host.h>\n"
+                                        "__attribute__((constructor)) void early(void)\n"
+                                        "{ UR_CHECK_PTHREAD(EBUSY); }\n");
+    ck_assert_int_eq(run("cc -g -shared -fPIC -Iinclude %s -o %s %s", scratch_path("early.c"),
+                         scratch_path("early.so"), build_path("lib/liburlast.so"))
+                         .status,
+                     0);
+    assert_contains(run("%s run -- env -C %s LD_PRELOAD=./early.so %s call 0", URLAST,
+                        scratch_path(""), SUBJECT)
+                        .err,
+                    format("  at early (%s:3)\n", scratch_path("early.c")));
 }
 END_TEST
 

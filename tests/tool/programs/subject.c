@@ -1,4 +1,6 @@
 /* A program for urlast(1) to watch. Its first argument names what it does. */
+#include "report/protocol.h"
+
 #include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
@@ -114,6 +116,22 @@ static void no_descriptors(void)
     setrlimit(RLIMIT_NOFILE, &(struct rlimit){3, limit.rlim_max});
     repeat();
     setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+/* Leaves one report unfinished, as a stopped thread would, and spoils another. */
+static void stall(void)
+{
+    const char *setting = getenv(REPORT_VARIABLE), zeros[2 * sizeof(struct report_header)] = {0};
+    struct sockaddr_un address;
+
+    for (size_t size = 1; setting && size <= sizeof zeros; size += sizeof zeros - 1) {
+        int tool = socket(AF_UNIX, SOCK_STREAM, 0);
+
+        if (connect(tool, (struct sockaddr *)&address, report_address(&address, setting)) != 0 ||
+            write(tool, zeros, size) < 0)
+            abort();
+    }
+    fail_with("not held up");
 }
 
 static void *repeat_on_thread(void *unused)
@@ -262,6 +280,7 @@ int main(int argc, char **argv)
         ACT(no_descriptors),
         ACT(threads_and_forks),
         ACT(cancel),
+        ACT(stall),
         ACT(outlive),
         ACT(echo_signals),
         ACT(close_stdout),
