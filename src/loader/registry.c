@@ -125,7 +125,7 @@ ur_result_t urAttachAdapter(const ur_adapter_ops_t *ops)
     KEEP_ERRNO;
     ur_result_t result = registry_check_abi(ops, __func__);
 
-    if (result != UR_RESULT_SUCCESS)
+    if (!ops || result != UR_RESULT_SUCCESS)
         return result;
 
     /* Before the lock: dladdr takes the dynamic linker's, under which constructors call us. */

@@ -30,10 +30,11 @@ static struct block {
     struct block *next;
 } first_block;
 
-#define FOR_EACH_CALLER(name) \
+/* Names each one `caller`. */
+#define FOR_EACH_CALLER() \
     for (struct block *block = &first_block; block; block = block->next) \
-        for (struct caller *name = block->callers; (name) < block->callers + CALLERS_PER_BLOCK; \
-             (name)++)
+        for (struct caller *caller = block->callers; caller < block->callers + CALLERS_PER_BLOCK; \
+             caller++)
 
 static _Atomic(struct binding *) current[SLOT_COUNT];
 static struct binding *bindings[SLOT_COUNT];
@@ -55,7 +56,7 @@ static void dismiss(struct caller *caller)
 
 static void forget_other_threads(void)
 {
-    FOR_EACH_CALLER (caller)
+    FOR_EACH_CALLER ()
         if (caller->taken && caller != self)
             dismiss(caller);
 }
@@ -76,7 +77,7 @@ __attribute__((constructor(START_CALLBACKS))) static void create_exit_key(void)
 
 static struct caller *untaken_caller(void)
 {
-    FOR_EACH_CALLER (caller)
+    FOR_EACH_CALLER ()
         if (!caller->taken)
             return caller;
 
@@ -136,7 +137,7 @@ void callback_call(unsigned slot, ur_logger_level_t level, const char *message)
 
 static bool is_running(const struct binding *binding)
 {
-    FOR_EACH_CALLER (caller)
+    FOR_EACH_CALLER ()
         for (unsigned i = 0; caller->taken && i < DEEPEST_NESTING; i++)
             if (atomic_load(&caller->inside[i]) == binding)
                 return true;

@@ -193,7 +193,7 @@ static void write_now(struct sink *sink, const char *lines, size_t length)
 
 static void flush_buffer(struct sink *sink)
 {
-    if (sink->used)
+    if (sink->buffer && sink->used)
         write_now(sink, sink->buffer, sink->used);
     sink->used = 0;
 }

@@ -75,8 +75,11 @@ static size_t turns_per_round(const struct rival *rival)
 
     alone.threads = 1;
     time_round(&alone, 1);
-    while (time_round(&alone, count) < round_time / 2 || time_round(&alone, count) < round_time / 2)
-        count *= 2;
+    /* Twice in a row, because one long round may only mean that the thread was put aside. */
+    for (int long_rounds = 0; long_rounds < 2;) {
+        long_rounds = time_round(&alone, count) < round_time / 2 ? 0 : long_rounds + 1;
+        count *= long_rounds ? 1 : 2;
+    }
     return count;
 }
 

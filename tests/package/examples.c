@@ -77,7 +77,7 @@ TEST(python_reaches_it_through_ctypes)
 TEST(adapter_built_outside_the_tree_is_short_and_works)
 {
     use_install("archive");
-    setenv("URLAST_ADAPTER_PATH", getenv("S"), 1);
+    setenv("URLAST_ADAPTER_PATH", scratch_path(""), 1);
     write_file(
         scratch_path("user.c"),
         "#include <netdb.h>\n#include <urlast/check.h>\n"
