@@ -1,0 +1,54 @@
+/* What the OpenCL calls of this library share. */
+#ifndef DEVICE_OPENCL_H
+#define DEVICE_OPENCL_H
+
+#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl.h>
+#include <urlast/device.h>
+
+#define OPENCL_FOR_EACH_CALL(X) \
+    X(clCreateBuffer) \
+    X(clCreateKernel) \
+    X(clEnqueueBarrierWithWaitList) \
+    X(clEnqueueMapBuffer) \
+    X(clEnqueueNDRangeKernel) \
+    X(clEnqueueUnmapMemObject) \
+    X(clFinish) \
+    X(clGetCommandQueueInfo) \
+    X(clGetDeviceInfo) \
+    X(clGetKernelInfo) \
+    X(clReleaseCommandQueue) \
+    X(clReleaseKernel) \
+    X(clReleaseMemObject) \
+    X(clRetainCommandQueue) \
+    X(clSVMAlloc) \
+    X(clSVMFree) \
+    X(clSetKernelArg) \
+    X(clSetKernelArgSVMPointer) \
+    X(clSetKernelExecInfo)
+
+#define OPENCL_MEMBER(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */
+
+struct ur_opencl_log_t {
+    OPENCL_FOR_EACH_CALL(OPENCL_MEMBER)
+    ur_platform_handle_t platform;
+    cl_context context;
+    cl_command_queue queue;
+    cl_mem buffer;
+    void *shared; /* the buffer's storage, where the device has shared virtual memory */
+    size_t size;
+    char build_options[96];
+    ur_result_t result; /* of the call in progress: its first failure */
+};
+
+/* Returns whether `status` is success. If not, it is recorded, unless log->result already has a
+ * failure. `call` is written as in a check macro: "clFinish()". */
+bool opencl_succeeded(ur_opencl_log_t *log, const char *call, cl_int status);
+#define OPENCL_CALL(log, call, ...) opencl_succeeded(log, #call "()", (log)->call(__VA_ARGS__))
+
+/* Waits for the queue first. Returns NULL on failure. */
+ur_device_log_t *opencl_map_header(ur_opencl_log_t *log);
+/* Waits until the device can see what was written. Does nothing for NULL. */
+bool opencl_unmap(ur_opencl_log_t *log, void *mapped);
+
+#endif
