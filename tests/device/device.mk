@@ -40,13 +40,15 @@ SPIRV_PROGRAMS := $(addprefix $(SPIRV_KERNELS)/,lines.stubs.spv annotated.stubs.
 
 ifneq ($(and $(call have,CL/cl_layer.h),$(wildcard /etc/OpenCL/vendors/pocl.icd),\
 	$(call have_program,oclgrind)),)
-PLAIN_TESTS += device-pocl device-oclgrind
+# PoCL is not built for the thread sanitizer, and its compiler leaks.
+TESTS += $(if $(filter thread,$(SANITIZE)),,device-pocl)
+PLAIN_TESTS += device-oclgrind
 BENCHES += device
 else
 $(call leave_out,device-opencl,the tests of device code on OpenCL,\
 	ocl-icd-opencl-dev pocl-opencl-icd oclgrind)
 endif
-test-device-pocl: TEST_ENV = OCL_ICD_VENDORS=pocl.icd
+test-device-pocl: TEST_ENV = OCL_ICD_VENDORS=pocl.icd ASAN_OPTIONS=detect_leaks=0
 bench-device: BENCH_ENV = OCL_ICD_VENDORS=pocl.icd
 
 # Oclgrind reports a race or a bad access in its log, and goes on.
