@@ -43,7 +43,7 @@ URLAST_API __attribute__((cold)) ur_result_t urRecordCheck(const ur_check_site_t
             const ur_check_site_t urlast_site = {adapter, code_set, text, __FILE__, __LINE__}; \
             urRecordCheck(&urlast_site, native, object); \
         } \
-        value; /* NOLINT(bugprone-macro-parentheses) */ \
+        (value) = *&(value); /* an assignment, or clang may call the result unused */ \
     })
 
 #define URLAST_CHECK_AS(value, adapter, code_set, expression, text, object) \
