@@ -1,20 +1,13 @@
 #include "capture.h"
 
 #include "common/environment.h"
+#include "common/hook/hook.h"
 #include "common/library.h"
 #include "driver.h"
 
 #include <dlfcn.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <link.h>
-#include <poll.h>
-#include <signal.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-enum { PROBE_MILLISECONDS = 5000 };
 
 static _Atomic bool constructed;
 
@@ -66,13 +59,45 @@ static bool find_loaded_driver(struct search *search)
     return false;
 }
 
+/* With no platform, ocl-icd loads no layer. So the preloaded hook watches the few functions that
+ * need no handle, and stands aside once the layer is there. */
+static struct hook_plan plan_call(const char *name)
+{
+    (void)name;
+    return (struct hook_plan){.bypassed = driver_is_layered()};
+}
+
+static void finish_call(struct hook_call *call, int code)
+{
+    ur_failure_t failure = {.native = code, .flags = UR_RECORD_HOOKED, .call = call->slot->name};
+
+    if (!driver_is_layered() && !driver_probing)
+        urGetAdapterOps()->check_failed(&failure, NULL);
+}
+
+static bool connect_preloaded_hook(void)
+{
+    static const struct hook_client client = {.plan = plan_call, .finish = finish_call};
+    const char *wanted = secure_getenv(HOOK_VARIABLE);
+
+    if (!wanted || !strstr(wanted, "opencl"))
+        return false;
+
+    __typeof__(urGetHookEngine) *get_engine = dlsym(RTLD_DEFAULT, "urGetHookEngine");
+
+    if (!get_engine)
+        dlerror();
+    return get_engine && get_engine()->connect("opencl", &client) == 0;
+}
+
 ur_result_t capture_enable(void)
 {
+    bool launched = connect_preloaded_hook();
     struct search search;
 
     if (driver_is_layered())
         return UR_RESULT_SUCCESS;
-    if (!find_loaded_driver(&search))
+    if (launched || !find_loaded_driver(&search))
         return environment_add_own("OPENCL_LAYERS", NULL);
     /* The ICD loader is loading this library now, and the core's constructor has run first. */
     if (!constructed)
@@ -84,60 +109,9 @@ ur_result_t capture_enable(void)
         search.path);
 }
 
-static _Noreturn void answer_probe(int output)
-{
-    cl_platform_id platforms[MAX_PLATFORMS];
-    int nowhere = open("/dev/null", O_RDWR);
-
-    output = fcntl(output, F_DUPFD, STDERR_FILENO + 1);
-    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
-        dup2(nowhere, stream);
-    unsetenv("OPENCL_LAYERS");
-    driver_probing = true;
-
-    bool none = driver_start(true) == UR_RESULT_SUCCESS && driver_platforms(platforms) == 0;
-
-    _exit(write(output, &none, sizeof none) < 0);
-}
-
-/* A driver can be listed and still offer nothing, so the ICD loader is asked. That is done in a
- * child, since drivers start threads, install signal handlers and sometimes crash or hang. */
-static bool loader_finds_no_platform(void)
-{
-    struct search search;
-    int ends[2];
-    bool none = false;
-
-    if (find_loaded_driver(&search) || pipe2(ends, O_CLOEXEC) != 0)
-        return false;
-
-    pid_t child = fork();
-
-    if (child == 0)
-        answer_probe(ends[1]);
-    close(ends[1]);
-    if (child > 0) {
-        struct pollfd answer = {.fd = ends[0], .events = POLLIN};
-
-        if (TEMP_FAILURE_RETRY(poll(&answer, 1, PROBE_MILLISECONDS)) <= 0)
-            kill(child, SIGKILL);
-        else if (read(ends[0], &none, sizeof none) != sizeof none)
-            none = false;
-        TEMP_FAILURE_RETRY(waitpid(child, NULL, 0));
-    }
-    close(ends[0]);
-    return none;
-}
-
 ur_result_t capture_prepare_launch(void)
 {
     ur_result_t result = environment_add_own("OPENCL_LAYERS", NULL);
 
-    if (result != UR_RESULT_SUCCESS || !loader_finds_no_platform())
-        return result;
-    result = environment_add_own("LD_PRELOAD", "opencl-no-platform.so");
-    /* gcc's AddressSanitizer would refuse to start behind a preloaded library. */
-    return result != UR_RESULT_SUCCESS
-               ? result
-               : environment_add("ASAN_OPTIONS", "verify_asan_link_order=0");
+    return result == UR_RESULT_SUCCESS ? environment_preload_hook() : result;
 }

@@ -1,8 +1,8 @@
 /* Events, and the commands that fail after the call that enqueued them has returned. */
 #include "why.h"
 
-#include "opencl/state/commands.h"
 #include "opencl/state/notes.h"
+#include "opencl/state/waiters.h"
 
 #include <string.h>
 
@@ -20,7 +20,12 @@ static void tell_command(struct text *text, const struct command *command)
 
 static void tell_status(struct text *text, cl_int status)
 {
-    text_add(text, "status %d (%s)", status, name_of_code(status));
+    const char *name = name_of_code(status);
+
+    text_add(text, "status %d", status);
+    /* Programs and PoCL use -1 for any failure, not for a missing device. */
+    if (name && status != -1)
+        text_add(text, " (%s)", name);
 }
 
 static void tell_failure(struct text *text, const struct object *event, cl_int status)
@@ -41,7 +46,7 @@ static void tell_failure(struct text *text, const struct object *event, cl_int s
         text_add(text, " after waiting for a user event that was set to ");
         tell_status(text, gate.status);
     }
-    commands_reported(event);
+    waiters_reported(event);
 }
 
 void check_failed_events(struct why *why)
@@ -74,18 +79,19 @@ static void report_late(const struct call *call, cl_platform_id platform, cl_int
     text_close(text);
 }
 
-void explain_doomed(const struct call *call, cl_platform_id platform, const struct command *command,
-                    cl_int status)
+void explain_ended_command(const struct call *call, cl_command_queue queue,
+                           const struct command *command, cl_int gate_status)
 {
+    struct object object;
     struct text text;
 
+    objects_get(queue, &object);
     text_open(&text);
     text_add(&text, "the call returned success, but ");
     tell_command(&text, command);
-    text_add(&text, " on its queue waited for a user event that was set to the negative ");
-    tell_status(&text, status);
-    text_add(&text, ", which ends such a command");
-    report_late(call, platform, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, &text);
+    text_add(&text, " on its queue failed after waiting for a user event that was set to ");
+    tell_status(&text, gate_status);
+    report_late(call, object.platform, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, &text);
 }
 
 void explain_polled(const struct call *call, const struct object *event, cl_int status)
@@ -98,16 +104,14 @@ void explain_polled(const struct call *call, const struct object *event, cl_int 
     report_late(call, event->platform, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, &text);
 }
 
-void explain_failed_launch(const struct call *call, const struct command *launch, cl_int code)
+void explain_failed_launch(const struct call *call, const struct object *event, cl_int code)
 {
-    struct object queue;
     struct text text;
 
-    objects_get(call->values[0].pointer, &queue);
     text_open(&text);
     text_add(&text, "kernel '%s': it was enqueued, and failed when the sync option waited for it",
-             launch->kernel);
-    report_late(call, queue.platform, code, &text);
+             event->command.kernel);
+    report_late(call, event->platform, code, &text);
 }
 
 static const char *as_progress(cl_int status)

@@ -8,10 +8,10 @@
 /* Each of these records a failure. */
 void explain_call(const struct call *call);
 /* The call succeeded, but learnt that a command did not. */
-void explain_doomed(const struct call *call, cl_platform_id platform, const struct command *command,
-                    cl_int status);
+void explain_ended_command(const struct call *call, cl_command_queue queue,
+                           const struct command *command, cl_int gate_status);
 void explain_polled(const struct call *call, const struct object *event, cl_int status);
-void explain_failed_launch(const struct call *call, const struct command *launch, cl_int code);
+void explain_failed_launch(const struct call *call, const struct object *event, cl_int code);
 
 /* These append, and work with no layer too. */
 void tell_why_no_platform(struct text *text);

@@ -5,9 +5,11 @@
 
 #include <string.h>
 
+enum { NAME_SIZE = 64 };
+
 /* The first object with a context, which the others are compared with. */
 struct reference {
-    const char *name;
+    char name[NAME_SIZE];
     cl_context context;
     bool is_queue;
 };
@@ -79,6 +81,7 @@ static void check_membership(struct why *why, const char *name, cl_device_id dev
         member |= members[i] == device;
         related |= root_of(members[i]) == root_of(device);
     }
+    why->doubtful_handle |= count && !related;
     if (count && !member)
         (related ? why_suspect : why_broken)(
             why, CL_INVALID_DEVICE, "%s, %s, is not in the context, which has %s%s", name,
@@ -121,8 +124,10 @@ static void check_one(struct why *why, struct reference *first, const char *name
         (first->is_queue ? why_broken : why_suspect)(
             why, CL_INVALID_CONTEXT, "%s belongs to context %p, but %s to a different one, %p",
             name, (void *)object.context, first->name, (void *)first->context);
-    if (!first->context)
+    if (!first->context) {
         first->context = object.context;
+        snprintf(first->name, sizeof first->name, "%s", name);
+    }
 }
 
 static void check_list(struct why *why, struct reference *first, const struct parameter *parameter,
@@ -130,7 +135,7 @@ static void check_list(struct why *why, struct reference *first, const struct pa
 {
     cl_int code = parameter->role == ROLE_WAIT_LIST ? CL_INVALID_EVENT_WAIT_LIST
                                                     : code_of_kind(parameter->detail);
-    char name[64];
+    char name[NAME_SIZE];
     void *handle;
 
     for (size_t i = 0; i < list[-1].number && i < LONGEST_LIST && why->rank != RANK_PROVEN; i++) {
@@ -139,8 +144,7 @@ static void check_list(struct why *why, struct reference *first, const struct pa
             return;
         }
         snprintf(name, sizeof name, "%s[%zu]", parameter->name, i);
-        if (!first->context)
-            first->name = "the first";
+
         check_one(why, first, name, handle, parameter->detail, code);
     }
 }
@@ -159,8 +163,7 @@ void check_handles(struct why *why)
             check_list(why, &first, parameter, value);
         if (parameter->role != ROLE_HANDLE)
             continue;
-        if (!first.context)
-            first.name = parameter->name;
+
         if (value->pointer || parameter->required)
             check_one(why, &first, parameter->name, value->pointer, kind, code_of_kind(kind));
         else if (kind != KIND_QUEUE)

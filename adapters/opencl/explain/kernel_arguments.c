@@ -261,6 +261,10 @@ void explain_argument(struct why *why)
         break;
     default:
         check_value(why, &argument);
+        if (!argument.class && why->code == CL_INVALID_MEM_OBJECT)
+            check_object(why, &argument, KIND_MEMORY, "cl_mem");
+        if (!argument.class && why->code == CL_INVALID_SAMPLER)
+            check_object(why, &argument, KIND_SAMPLER, "cl_sampler");
     }
 }
 

@@ -157,7 +157,9 @@ void explain_launch(struct why *why)
                             .global = {1, 1, 1},
                             .local = {1, 1, 1}};
 
-    if (!launch.kernel || why->device_count != 1 || why->found_code == CL_INVALID_CONTEXT)
+    /* A driver must not be asked about another driver's device. */
+    if (!launch.kernel || why->device_count != 1 ||
+        ASK(cl_context, clGetKernelInfo, launch.kernel, CL_KERNEL_CONTEXT) != why->context)
         return;
     launch.program = ASK(cl_program, clGetKernelInfo, launch.kernel, CL_KERNEL_PROGRAM);
     if (why->code == CL_INVALID_PROGRAM_EXECUTABLE)

@@ -62,7 +62,7 @@ const char *name_of_code(cl_int code)
     for (size_t i = 0; i < OPENCL_CODE_COUNT; i++)
         if (opencl_codes[i].value == code)
             return opencl_codes[i].name;
-    return "an unknown code";
+    return NULL;
 }
 
 uint64_t known_flags(enum flag_set set)

@@ -10,9 +10,10 @@ struct named {
     const char *name;
 };
 
-/* Returns NULL for an unknown value. */
+/* These two return NULL for an unknown value. */
 const char *name_of_constant(uint64_t value);
 const char *name_of_code(cl_int code);
+
 const char *name_of_kind(enum kind kind);
 /* The code that rejects a handle of that kind. */
 cl_int code_of_kind(enum kind kind);

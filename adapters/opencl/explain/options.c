@@ -37,8 +37,9 @@ static const char *fault_of(const char *word, size_t length, bool compiles, bool
         return "is not a standard version (CL1.1, CL1.2, CL2.0 or CL3.0)";
     if (strncmp(word, "-cl-nv-", strlen("-cl-nv-")) == 0)
         return "is not a standard option, but one of NVIDIA's";
-    return *word == '-' ? "is not a standard OpenCL option"
-                        : "is not an option; a value with spaces needs double quotes";
+    return *word == '-'
+               ? "is not a standard OpenCL option"
+               : "is not an option, as it lacks the '-' (a value with spaces needs double quotes)";
 }
 
 static void tell_faults(struct text *text, const char *word, bool compiles, bool links)

@@ -155,10 +155,11 @@ void explain_il(struct why *why)
 {
     const void *il = why_pointer(why, "il");
     size_t length = why_size(why, "length");
+    char first;
 
     if (length == 0)
         why_broken(why, CL_INVALID_VALUE, "length is 0, so the module is empty");
-    else if (recognize(il, length) != spirv)
+    else if (peek(&first, il, sizeof first) && recognize(il, length) != spirv)
         why_suspect(why, CL_INVALID_VALUE,
                     "il (%s) is not SPIR-V: it does not begin with the magic number 0x07230203",
                     as_content(why, il, length));

@@ -79,7 +79,8 @@ void check_query(struct why *why)
 
     cl_int code = call->entry->repeat(call->function, values);
 
-    if (code == CL_INVALID_VALUE)
+    /* With another mistake in the call, the name may be fine. */
+    if (code == CL_INVALID_VALUE && why->rank == RANK_NONE)
         check_name(why, name);
     else if (code == CL_SUCCESS && why_pointer(why, "param_value") && room < needed)
         why_broken(why, CL_INVALID_VALUE, "%s needs %zu byte%s, but param_value_size is only %zu",

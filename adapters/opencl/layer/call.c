@@ -45,7 +45,10 @@ void call_prepare(struct call *call)
 {
     int saved_errno = errno;
 
-    call->entry->before(call);
+    if (entry_enqueues(call->entry))
+        commands_before(call);
+    if (call->entry->before)
+        call->entry->before(call);
     errno = saved_errno;
 }
 
@@ -73,7 +76,7 @@ void call_succeeded(struct call *call)
 
     if (entry->makes)
         track_made(call, call->result, entry->makes);
-    if (entry->parameters[entry->count - 1].role == ROLE_EVENT_RESULT)
+    if (entry_enqueues(entry))
         commands_enqueued(call);
     if (entry->after)
         entry->after(call);
@@ -84,6 +87,11 @@ void call_failed(struct call *call)
 {
     int saved_errno = errno;
 
+    /* An explanation gives the arguments as the program did. */
+    for (size_t i = 0; i < call->entry->count; i++)
+        if (call->entry->parameters[i].role >= ROLE_POINTER &&
+            call->values[i].pointer == &call->spare)
+            call->values[i].pointer = NULL;
     /* A link that fails may still return a program, to carry the log. */
     if (call->entry->makes == KIND_PROGRAM && call->result)
         track_made(call, call->result, KIND_PROGRAM);
@@ -92,6 +100,13 @@ void call_failed(struct call *call)
     if (call->entry->undo)
         call->entry->undo(call);
     errno = saved_errno;
+}
+
+cl_int call_failed_with(const struct entry *entry, union value *values, void *function, cl_int code)
+{
+    call_failed(
+        &(struct call){.entry = entry, .values = values, .function = function, .code = code});
+    return code;
 }
 
 void call_report(const char *name, cl_platform_id platform, cl_int code, uint32_t flags,

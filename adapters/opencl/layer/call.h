@@ -45,6 +45,7 @@ struct entry {
     size_t count;
     enum kind makes;                   /* what it returns */
     bool sets_argument;                /* its first two parameters are a kernel and an index */
+    bool launches;                     /* its first two parameters are a queue and a kernel */
     bool no_code;                      /* it fails by returning NULL */
     void (*before)(struct call *call); /* may change the values */
     void (*after)(struct call *call);  /* runs after a success */
@@ -55,6 +56,11 @@ struct entry {
     /* For a query, which can be asked again with other values. */
     cl_int (*repeat)(void *function, const union value *values);
 };
+
+static inline bool entry_enqueues(const struct entry *entry)
+{
+    return entry->parameters[entry->count - 1].role == ROLE_EVENT_RESULT;
+}
 
 struct call {
     const struct entry *entry;
@@ -70,12 +76,15 @@ struct call {
     } spare;
 };
 
-/* None of these four changes errno. */
+/* None of these changes errno. */
 void call_prepare(struct call *call);
 /* Returns true, with the code set, if fault injection fails the call. */
 bool call_refuse(struct call *call);
 void call_succeeded(struct call *call);
 void call_failed(struct call *call);
+/* The same for a wrapper that has made no struct call. Returns `code`. */
+cl_int call_failed_with(const struct entry *entry, union value *values, void *function,
+                        cl_int code);
 
 /* Records a failure that the hook saw. */
 void call_report(const char *name, cl_platform_id platform, cl_int code, uint32_t flags,

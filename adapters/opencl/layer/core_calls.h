@@ -216,9 +216,10 @@
       KERNEL, MAYBE_DEVICE, INFO) \
     X(QUERY, clGetKernelSubGroupInfo, (.explain = explain_sub_group_info), SUB_GROUP_INFO) \
     X(QUERY, clGetKernelSubGroupInfoKHR, (.explain = explain_sub_group_info), SUB_GROUP_INFO) \
-    X(STATUS, clEnqueueNDRangeKernel, (LAUNCHES, .explain = explain_launch), \
+    X(STATUS, clEnqueueNDRangeKernel, (.launches = true, .explain = explain_launch), \
       QUEUE, LAUNCH, WAIT_LIST) \
-    X(STATUS, clEnqueueTask, (LAUNCHES, .explain = explain_launch), QUEUE, KERNEL, WAIT_LIST) \
+    X(STATUS, clEnqueueTask, (.launches = true, .explain = explain_launch), \
+      QUEUE, KERNEL, WAIT_LIST) \
     X(STATUS, clEnqueueNativeKernel, (.explain = explain_native_kernel), \
       QUEUE, NEEDED(native_kernel, user_func), MAYBE(void *, args), SIZE(cb_args), \
       MAYBE_LIST(num_mem_objects, const cl_mem *, BUFFER, mem_list), \
@@ -227,7 +228,7 @@
 #define EVENT_CALLS(X) \
     X(MAKER(cl_event), clCreateUserEvent, (.makes = KIND_EVENT), CONTEXT) \
     X(STATUS, clSetUserEventStatus, \
-      (.before = commands_before_user_status, .after = commands_user_status_set, \
+      (.before = waiters_before_user_status, .after = waiters_user_status_set, \
        .explain = explain_user_status), \
       EVENT, INT(execution_status)) \
     X(STATUS, clSetEventCallback, \
@@ -237,7 +238,7 @@
     X(STATUS, clWaitForEvents, (), LIST(num_events, const cl_event *, EVENT, event_list)) \
     X(STATUS, clRetainEvent, (RETAINS), EVENT) \
     X(STATUS, clReleaseEvent, (RELEASES), EVENT) \
-    X(QUERY, clGetEventInfo, (.after = commands_polled), EVENT, INFO) \
+    X(QUERY, clGetEventInfo, (.after = waiters_event_info), EVENT, INFO) \
     X(QUERY, clGetEventProfilingInfo, (.explain = explain_profiling), EVENT, INFO) \
     X(STATUS, clEnqueueMarker, (), QUEUE, EVENT_RESULT(true)) \
     X(STATUS, clEnqueueMarkerWithWaitList, (), QUEUE, WAIT_LIST) \

@@ -105,6 +105,5 @@ typedef void(CL_CALLBACK *svm_destructor)(cl_command_queue, cl_uint, void **, vo
 #define RETAINS .after = track_retain
 #define RELEASES .before = track_before_release, .after = track_release
 #define LISTS .before = track_before_results, .after = track_results
-#define LAUNCHES .before = commands_before_launch, .after = commands_launched
 
 #endif

@@ -19,6 +19,7 @@
 #include "opencl/state/commands.h"
 #include "opencl/state/notes.h"
 #include "opencl/state/track.h"
+#include "opencl/state/waiters.h"
 
 #include <limits.h>
 
@@ -76,6 +77,21 @@
 #define REPEAT_POINTER(id) NULL
 #define REPEAT_NOTHING(id) NULL
 
+/* Queries and arguments take a few nanoseconds, so they get a struct call only if they fail. */
+#define SHORT_CUT_STATUS(id, function, ...) \
+    if (is_quick(&entry_##id) && !UR_INJECTING(ur_link)) { \
+        union value values[] = {EACH(STORED, __VA_ARGS__)}; \
+        cl_int code = invoke_##id(function, values); \
+        if (__builtin_expect(code != CL_SUCCESS, 0)) \
+            return call_failed_with(&entry_##id, values, function, code); \
+        note_argument(&entry_##id, values); \
+        return CL_SUCCESS; \
+    }
+#define SHORT_CUT_QUERY SHORT_CUT_STATUS
+#define SHORT_CUT_MAKER(...)
+#define SHORT_CUT_POINTER(...)
+#define SHORT_CUT_NOTHING(...)
+
 #define RUN_STATUS(id) \
     if (call_begin(&call, &entry_##id)) \
         call_end(&call, &entry_##id, invoke_##id(function, values)); \
@@ -124,7 +140,8 @@
                                             .count = COUNT(parameters_##id), \
                                             .repeat = REPEAT_##family(id), \
                                             UNWRAP fields}; \
-    static inline type wrap_##id(void *function, EACH(DECLARED, __VA_ARGS__) UNWRAP last_declared) \
+    __attribute__((noinline)) static type wrap_##id(void *function, EACH(DECLARED, __VA_ARGS__) \
+                                                                        UNWRAP last_declared) \
     { \
         union value values[] = {EACH(STORED, __VA_ARGS__)}; \
         struct call call = {.entry = &entry_##id, .values = values, .function = function}; \
@@ -135,20 +152,33 @@
 #define DEFINE_THUNK(family, type, last_declared, last_named, id, thunk, function, ...) \
     static type CL_API_CALL thunk(EACH(DECLARED, __VA_ARGS__) UNWRAP last_declared) \
     { \
-        RETURN_##family wrap_##id(function, EACH(NAMED, __VA_ARGS__) UNWRAP last_named); \
+        SHORT_CUT_##family(id, function, __VA_ARGS__) \
+            RETURN_##family wrap_##id(function, EACH(NAMED, __VA_ARGS__) UNWRAP last_named); \
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Lets errcode_ret keep its value where the driver would have left it alone. */
 enum { CODE_UNWRITTEN = INT_MAX };
 
-/* These two take the entry as a constant, so that each wrapper keeps only the steps it needs. */
+/* These take the entry as a constant, so that each wrapper keeps only the steps it needs. */
+__attribute__((always_inline)) static inline bool is_quick(const struct entry *entry)
+{
+    return entry->sets_argument || (entry->repeat && !entry->after);
+}
+
+__attribute__((always_inline)) static inline void note_argument(const struct entry *entry,
+                                                                const union value *values)
+{
+    if (entry->sets_argument)
+        arguments_note_set(values[0].pointer, (uint32_t)values[1].number);
+}
+
 __attribute__((always_inline)) static inline bool call_begin(struct call *call,
                                                              const struct entry *entry)
 {
     if (UR_INJECTING(ur_link) && call_refuse(call))
         return false;
-    if (entry->before)
+    if (entry->before || entry_enqueues(entry))
         call_prepare(call);
     return true;
 }
@@ -160,8 +190,8 @@ __attribute__((always_inline)) static inline void call_end(struct call *call,
     if (__builtin_expect(code != CL_SUCCESS || (entry->no_code && !call->result), 0))
         call_failed(call);
     else if (entry->sets_argument)
-        arguments_note_set(call->values[0].pointer, (uint32_t)call->values[1].number);
-    else if (!entry->repeat || entry->after)
+        note_argument(entry, call->values);
+    else
         call_succeeded(call);
 }
 

@@ -16,14 +16,11 @@ struct argument_slot {
 
 extern __attribute__((visibility("hidden"))) struct argument_slot argument_slots[];
 
-static inline uint64_t hash_address(uintptr_t address)
-{
-    return address * UINT64_C(0x9e3779b97f4a7c15);
-}
-
+/* Kernels that are near in memory get slots that are near, which spares the cache and the TLB. The
+ * second term spreads the heaps of different threads, whose addresses end alike. */
 static inline struct argument_slot *arguments_home(uintptr_t key)
 {
-    return &argument_slots[hash_address(key) >> (64 - ARGUMENT_SLOT_BITS)];
+    return &argument_slots[((key >> 7) + (key >> 25) * 40503) % (1 << ARGUMENT_SLOT_BITS)];
 }
 
 void arguments_follow(const void *kernel, uint32_t count);

@@ -157,7 +157,7 @@ static enum kind kind_withheld(const struct call *call)
 
     if (results)
         return call->entry->parameters[results - call->values].detail;
-    if (event && event->pointer && event->pointer != &call->spare.event)
+    if (event && event->pointer)
         return KIND_EVENT;
     return call->result ? KIND_NONE : call->entry->makes;
 }
@@ -184,10 +184,11 @@ void notes_add_null_result(const struct call *call, const char *detail)
     if (!kind)
         return;
 
+    const char *code = name_of_code(call->code);
     size_t length = strcspn(detail, "\n"), kept = length < DETAIL_KEPT ? length : DETAIL_KEPT;
 
     snprintf(added.text, sizeof added.text, "%s (%s: %.*s%s)", call->entry->name,
-             call->entry->no_code ? "NULL" : name_of_code(call->code), (int)kept, detail,
+             code && !call->entry->no_code ? code : "NULL", (int)kept, detail,
              detail[kept] ? "..." : "");
     take_lock();
     memmove(results + 1, results, find_own(results, NULL_RESULTS - 1) * sizeof *results);

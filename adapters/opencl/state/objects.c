@@ -37,14 +37,19 @@ __attribute__((constructor)) static void guard_fork(void)
     pthread_atfork(lock_all, unlock_all, unlock_all);
 }
 
+static uint64_t hash_address(const void *handle)
+{
+    return (uintptr_t)handle * UINT64_C(0x9e3779b97f4a7c15);
+}
+
 static struct shard *shard_of(const void *handle)
 {
-    return &shards[hash_address((uintptr_t)handle) >> (64 - SHARD_BITS)];
+    return &shards[hash_address(handle) >> (64 - SHARD_BITS)];
 }
 
 static struct object **bucket_of(const struct shard *shard, const void *handle)
 {
-    return &shard->buckets[(hash_address((uintptr_t)handle) >> 32) & (shard->bucket_count - 1)];
+    return &shard->buckets[(hash_address(handle) >> 32) & (shard->bucket_count - 1)];
 }
 
 /* Returns the link that points to the object, or NULL. */
@@ -176,7 +181,7 @@ uint64_t objects_mark(const void *handle)
     return shard_of(handle)->serial;
 }
 
-bool objects_release(const void *handle, uint64_t mark)
+bool objects_release(const void *handle, uint64_t mark, struct attachment **waiters)
 {
     struct shard *shard = shard_of(handle);
 
@@ -185,6 +190,10 @@ bool objects_release(const void *handle, uint64_t mark)
     struct object **link = find(shard, handle);
     bool last = link && !(*link)->root && (*link)->serial <= mark && --(*link)->references == 0;
 
+    if (last && waiters && !kind_is_memory((*link)->kind)) {
+        *waiters = (*link)->attachments;
+        (*link)->attachments = NULL;
+    }
     if (last)
         discard(shard, link);
     pthread_mutex_unlock(&shard->lock);

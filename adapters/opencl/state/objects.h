@@ -53,6 +53,8 @@ struct attachment {
         } mapping;
         struct {
             struct identity queue;
+            cl_event event; /* the layer holds a reference */
+            cl_int gate_status;
             struct command command;
         } waiter;
     };
@@ -80,8 +82,9 @@ struct object {
         cl_sync_point_khr last_sync_point; /* the highest that a command buffer gave out */
         struct identity gate;              /* a user event that an event's command waits for */
     };
-    /* Of an event, the failure that is known; of a queue, the one that its attachment suffered. */
-    cl_int status;
+    cl_int status; /* that a user event was given */
+    cl_uint holds; /* the references that waiters have to an event */
+    bool failed;   /* a command on the queue waited for a user event that failed */
     bool profiled; /* of a queue, and of the events that it gives */
     bool user_event;
     bool
@@ -100,8 +103,9 @@ bool objects_get(const void *handle, struct object *copy);
 
 /* Taken before a release, since the driver may give the address to another thread at once. */
 uint64_t objects_mark(const void *handle);
-/* Drops a reference, unless the object is newer than `mark`. Returns whether it was the last. */
-bool objects_release(const void *handle, uint64_t mark);
+/* Drops a reference, unless the object is newer than `mark`. Returns whether it was the last; if
+ * so, the caller gets any waiters that it had. `waiters` may be NULL for other kinds of object. */
+bool objects_release(const void *handle, uint64_t mark, struct attachment **waiters);
 /* The kind of a handle that was released lately, or KIND_NONE. */
 enum kind objects_released_kind(const void *handle);
 

@@ -1,6 +1,7 @@
 #include "track.h"
 
 #include "arguments.h"
+#include "waiters.h"
 
 #include <string.h>
 
@@ -163,10 +164,12 @@ static bool is_allocation_of(const struct object *object, void *context)
 void track_release(struct call *call)
 {
     void *handle = call->values[0].pointer;
+    struct attachment *waiters = NULL;
 
-    if (objects_release(handle, call->spare.mark) &&
+    if (objects_release(handle, call->spare.mark, &waiters) &&
         call->entry->parameters[0].detail == KIND_CONTEXT && objects_allocations)
         objects_visit(is_allocation_of, handle);
+    waiters_drop(waiters);
 }
 
 /* A bad pointer may be the handle of something else, which a mark of 0 leaves alone. */
@@ -185,7 +188,7 @@ void track_before_free(struct call *call)
 
 void track_free(struct call *call)
 {
-    objects_release(call->values[1].pointer, call->spare.mark);
+    objects_release(call->values[1].pointer, call->spare.mark, NULL);
 }
 
 /* With a callback, the program frees the blocks itself. */
@@ -196,7 +199,7 @@ void track_enqueued_free(struct call *call)
     if (call_pointer(call, "pfn_free_func"))
         return;
     for (size_t i = 0; i < call_number(call, "num_svm_pointers"); i++)
-        objects_release(pointers[i], mark_allocation(pointers[i]));
+        objects_release(pointers[i], mark_allocation(pointers[i]), NULL);
 }
 
 void track_map(struct call *call)

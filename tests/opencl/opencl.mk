@@ -1,0 +1,37 @@
+PACKAGES += pocl-opencl-icd oclgrind piglit
+
+ifneq ($(HAVE_OPENCL),)
+$(OBJ)/tests/opencl/%: PART_FLAGS += -Iadapters
+OPENCL_FAULTS := $(BUILD)/tests/libopencl_faults.so
+OPENCL_PLAIN := $(BUILD)/tests/opencl-plain
+
+$(OPENCL_FAULTS): $(call objects,tests/opencl/fault_layer.c)
+	$(link_library)
+$(OPENCL_PLAIN): $(call objects,tests/opencl/programs/plain.c)
+	$(link_program)
+$(OPENCL_PLAIN) $(BUILD)/bench/opencl: private PART_LIBS += -lOpenCL
+
+$(eval $(call suite,opencl,$(filter-out $(addprefix %/,fault_layer.c piglit.c bench.c),\
+	$(wildcard tests/opencl/*.c))))
+$(BUILD)/tests/opencl: $(OPENCL_FAULTS) $(OPENCL_CODES_OBJECT)
+$(BUILD)/tests/opencl: private PART_LIBS += -lOpenCL -Wl,-rpath,'$$ORIGIN'
+test-opencl: $(OPENCL_PLAIN)
+TESTS += opencl
+
+ifneq ($(call have_optional,dpcpp),)
+test-opencl: TEST_ENV += TEST_INTEL_DRIVER=$(OPTIONAL)/dpcpp/lib/intel-ocl-cpu/libintelocl.so
+else
+$(call skip,opencl-usm,OpenCL USM on Intel's CPU driver; run make deps-optional)
+endif
+ifneq ($(call have_optional,pocl),)
+test-opencl: TEST_ENV += TEST_NEW_POCL_DRIVER=$(OPTIONAL)/pocl/lib/libpocl.so
+else
+$(call skip,opencl-command-buffers,newer OpenCL command buffers on PoCL 7; run make deps-optional)
+endif
+
+$(eval $(call suite,piglit,tests/opencl/piglit.c))
+PLAIN_TESTS += piglit
+
+$(eval $(call benchmark,opencl,tests/opencl/bench.c))
+BENCHES += opencl
+endif
