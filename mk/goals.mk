@@ -14,8 +14,8 @@ demo: $(PRODUCTS) $(DEMO_PROGRAMS)
 
 check: check-plain check-asan check-tsan fuzz
 	@$(call print_each,SKIPPED,skipped)
-	@$(call print_each,LEFT_OUT,left out)
-	@[ -z '$(CI)' ] || [ -z '$(strip $(LEFT_OUT))' ] || \
+	@$(call print_each,LEFT_OUT,left out); $(call print_each,UNTESTED,left out)
+	@[ -z '$(CI)' ] || [ -z '$(strip $(LEFT_OUT) $(UNTESTED))' ] || \
 		{ echo 'nothing may be left out in CI: run make deps' >&2; exit 1; }
 
 check-plain: $(addprefix test-,$(TESTS) $(PLAIN_TESTS))

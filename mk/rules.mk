@@ -17,6 +17,7 @@ PACKAGES :=        # Debian packages that `make deps` installs
 FUZZERS :=         # names; see mk/fuzz.mk
 OPTIONAL_SETS :=   # conda-forge sets; `make deps-optional` puts $(OPTIONAL_NAME) in $(OPTIONAL)/NAME
 LEFT_OUT :=        # parts whose Debian packages are missing, each with a $(LEFT_OUT_NAME) text
+UNTESTED :=        # the same for parts under tests/
 SKIPPED :=         # opt-in tests and benchmarks that will not run, each with a $(SKIPPED_NAME) text
 
 hash := \#
@@ -26,7 +27,8 @@ have = $(shell printf '$(hash)if !__has_include(<%s>)\n$(hash)error\n$(hash)endi
 have_program = $(shell command -v $1 >/dev/null && echo yes)
 have_optional = $(wildcard $(OPTIONAL)/$1/conda-meta)
 # $(call leave_out,NAME,what,packages) and $(call skip,NAME,what and how to get it)
-leave_out = $(eval LEFT_OUT += $1)$(eval LEFT_OUT_$1 := $2; install $3 to add it)
+left_out_list = $(if $(filter tests/%,$(lastword $(MAKEFILE_LIST))),UNTESTED,LEFT_OUT)
+leave_out = $(eval $(left_out_list) += $1)$(eval $(left_out_list)_$1 := $2; install $(strip $3) to add it)
 skip = $(eval SKIPPED += $1)$(eval SKIPPED_$1 := $2)
 # $(call objects,SOURCE...) names their objects and adds them to OBJECTS.
 objects = $(eval OBJECTS += $(call object_names,$1))$(call object_names,$1)
