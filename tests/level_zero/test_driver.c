@@ -100,6 +100,26 @@ static ze_result_t get_device_properties(ze_device_handle_t device,
     return ZE_RESULT_SUCCESS;
 }
 
+static ze_result_t get_queue_groups(ze_device_handle_t device, uint32_t *count,
+                                    ze_command_queue_group_properties_t *groups)
+{
+    (void)device;
+    *count = 1;
+    if (groups) {
+        groups->flags = ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE;
+        groups->numQueues = 1;
+    }
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t get_sub_devices(ze_device_handle_t device, uint32_t *count,
+                                   ze_device_handle_t *devices)
+{
+    (void)device, (void)devices;
+    *count = 0;
+    return ZE_RESULT_SUCCESS;
+}
+
 static ze_result_t get_device_status(ze_device_handle_t device)
 {
     (void)device;
@@ -201,7 +221,8 @@ DEFINE_DESTROY(kernel, (void))
         return ZE_RESULT_SUCCESS; \
     }
 DEFINE_TABLE(Device, device, .pfnGet = get_devices, .pfnGetProperties = get_device_properties,
-             .pfnGetStatus = get_device_status)
+             .pfnGetStatus = get_device_status, .pfnGetSubDevices = get_sub_devices,
+             .pfnGetCommandQueueGroupProperties = get_queue_groups)
 DEFINE_TABLE(Context, context, .pfnCreate = create_context, .pfnDestroy = destroy_context,
              .pfnGetStatus = get_context_status)
 DEFINE_TABLE(Mem, mem, .pfnAllocDevice = allocate)
