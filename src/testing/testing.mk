@@ -6,6 +6,4 @@ $(TESTING).0: $(TESTING_OBJECTS) $(CORE) src/testing/liburlast-testing.map
 	$(link_library)
 PRODUCTS += $(TESTING).0 $(TESTING)
 
-$(LIB)/pkgconfig/urlast-testing.pc: src/testing/urlast-testing.pc.in include/urlast/urlast.h
-	$(call say,GEN) sed 's/@VERSION@/$(VERSION)/' $< >$@
-PRODUCTS += $(LIB)/pkgconfig/urlast-testing.pc
+$(eval $(call versioned,src/testing/urlast-testing.pc.in,pkgconfig))

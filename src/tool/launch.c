@@ -3,11 +3,11 @@
 #include "output.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <unistd.h>
 #include <urlast/tool.h>
 
@@ -37,10 +37,12 @@ void launch_prepare(void)
     unsetenv("DEBUGINFOD_URLS");
 }
 
-static noreturn void become_program(char **argv, void (*in_child)(void), pid_t tool, int errors)
+static noreturn void become_program(char **argv, void (*in_child)(void), int tool)
 {
+    char go;
+
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != tool)
+    if (read(tool, &go, sizeof go) != sizeof go)
         _exit(EXIT_TOOL_FAILED);
     if (user_debuginfod)
         setenv("DEBUGINFOD_URLS", user_debuginfod, 1);
@@ -49,23 +51,29 @@ static noreturn void become_program(char **argv, void (*in_child)(void), pid_t t
 
     int error = errno;
 
-    _exit(write(errors, &error, sizeof error) < 0 ? EXIT_TOOL_FAILED : EXIT_CANNOT_RUN);
+    send(tool, &error, sizeof error, MSG_NOSIGNAL);
+    _exit(EXIT_CANNOT_RUN);
 }
 
-pid_t launch_program(char **argv, void (*in_child)(void))
+pid_t launch_program(char **argv, void (*in_tool)(void), void (*in_child)(void))
 {
-    pid_t tool = getpid(), child;
-    int errors[2], error;
+    int ends[2], error;
+    pid_t child;
 
-    if (pipe2(errors, O_CLOEXEC) != 0 || (child = fork()) < 0)
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0 || (child = fork()) < 0)
         output_die(EXIT_TOOL_FAILED, "cannot start a process: %s", strerror(errno));
-    if (child == 0)
-        become_program(argv, in_child, tool, errors[1]);
-    close(errors[1]);
-    if (TEMP_FAILURE_RETRY(read(errors[0], &error, sizeof error)) == sizeof error)
+    if (child == 0) {
+        close(ends[0]);
+        become_program(argv, in_child, ends[1]);
+    }
+    close(ends[1]);
+    if (in_tool)
+        in_tool();
+    send(ends[0], "", 1, MSG_NOSIGNAL);
+    if (TEMP_FAILURE_RETRY(read(ends[0], &error, sizeof error)) == sizeof error)
         output_die(error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, "cannot run '%s': %s",
                    argv[0], strerror(error));
-    close(errors[0]);
+    close(ends[0]);
     return child;
 }
 

@@ -7,9 +7,10 @@
 
 /* Puts the adapters' hooks in the environment, beside what the user has there. */
 void launch_prepare(void);
-/* Returns the program's pid once it is running, or ends the tool as a shell would. `in_child`
- * runs just before the exec. The program is killed if the tool is. */
-pid_t launch_program(char **argv, void (*in_child)(void));
+/* Returns the program's pid once it is running, or ends the tool as a shell would. Between the fork
+ * and the exec run `in_tool`, which may be NULL, and then `in_child`. The program is killed if the
+ * tool is. */
+pid_t launch_program(char **argv, void (*in_tool)(void), void (*in_child)(void));
 /* Ends the tool by a signal, as if that had been its own fate, but leaves no core file. */
 noreturn void launch_die_of(int signal_number);
 

@@ -15,6 +15,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+static char **tool_arguments;
 static pid_t child;
 static int ended; /* an eventfd */
 static sigset_t inherited_mask;
@@ -114,8 +115,7 @@ static void on_signal(int signal_number, siginfo_t *info, void *context)
         continue_program();
     } else if (!from_self && (has_ended || is_own_fault(signal_number, info))) {
         signal(signal_number, SIG_DFL);
-        /* What the program died of may have been sent to the group, and must not cost the summary.
-         */
+        /* A signal to the group, which may be what ended the program, spares the summary. */
         if (!witness_saw(signal_number))
             raise(signal_number);
     } else if (!from_self) {
@@ -125,6 +125,13 @@ static void on_signal(int signal_number, siginfo_t *info, void *context)
     if (stop_request && is_stopped && !is_pending(SIGCONT))
         stop_with_program();
     errno = saved_errno;
+}
+
+/* An earlier witness could vouch for a signal that the program never got, and a later one could
+ * miss one that it handled. */
+static void start_witness(void)
+{
+    witness_start(tool_arguments);
 }
 
 static void restore_signals(void)
@@ -159,8 +166,9 @@ pid_t relay_start(char **argv, char **program)
     sigfillset(&action.sa_mask);
     sigprocmask(SIG_SETMASK, &action.sa_mask, &inherited_mask);
     sigaction(SIGCHLD, &action, &inherited_sigchld);
-    witness_start(argv);
-    child = launch_program(program, restore_signals);
+    tool_arguments = argv;
+    child = launch_program(program, start_witness, restore_signals);
+
     close_inherited_files();
     for (int signal_number = 1; signal_number < NSIG; signal_number++)
         sigaction(signal_number, &action, NULL);

@@ -138,7 +138,7 @@ struct trial trial_run(char **program, double time_limit, trial_listener listen)
             fcntl(streams[i].ends[0], F_SETFL, O_NONBLOCK) != 0)
             output_die(EXIT_TOOL_FAILED, "cannot watch the program: %s", strerror(errno));
 
-    pid_t child = launch_program(program, isolate);
+    pid_t child = launch_program(program, NULL, isolate);
 
     watch(child, start + time_limit, listen, &trial);
     kill(-child, SIGKILL);

@@ -1,5 +1,6 @@
 #include "tool.h"
 
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -64,7 +65,9 @@ TEST_EACH(job_control_stops_and_continues_both, 2)
 
         ck_assert(WIFSTOPPED(status));
         ck_assert_int_eq(WSTOPSIG(status), SIGTSTP);
-        assert_contains(run("cat /proc/%d/status", program).out, "T (stopped)");
+        while (!strstr(run("cat /proc/%d/status", program).out, "T (stopped)"))
+            sched_yield();
+
         kill(target, SIGCONT);
         kill(program, SIGRTMIN);
         ck_assert_str_eq(job_read_line(&job), "first\n");
