@@ -10,7 +10,7 @@
 enum {
     LINE_GROUP = 100,
     WORK_GROUP = 64,
-    WORK_ITEMS = 1 << 20,
+    WORK_ITEMS = 1 << 18,
     MOST_LINES = 1000000,
     BYTES_A_LINE = 72
 };
@@ -139,7 +139,7 @@ static void time_itt(cl_program off)
     struct job switched_off = work_job(off, "annotated_work", WORK_ITEMS);
     struct job stubs = work_job(on, "annotated_work", WORK_ITEMS);
 
-    BENCH("device: ITT on 2^20 work-items that hash and meet at a barrier",
+    BENCH("device: ITT on 2^18 work-items that hash and meet at a barrier",
           {"annotated, switched off", plainly, &switched_off},
           {"bare kernel", plainly, &bare, .slower_by_at_most = 1.1},
           {"annotated, with the plain stubs on", plainly, &stubs});
@@ -149,7 +149,7 @@ static void time_collecting(void)
 {
     ur_opencl_log_t *log = runtime_log(64 << 20);
     cl_program program = runtime_build((struct build){"timed", ITT_COLLECTOR, true, log});
-    struct job counted = work_job(program, "annotated_work", WORK_ITEMS / 4);
+    struct job counted = work_job(program, "annotated_work", WORK_ITEMS);
     ur_device_sinks_t sinks = {0};
 
     runtime_require(!urBindIttCollector(log, counted.kernel) &&

@@ -39,8 +39,11 @@ static void print_samples(void *unused)
     urReleaseOpenCLLog(log);
 }
 
-TEST(printed_and_captured_lines_are_the_same)
+TEST_EACH(printed_and_captured_lines_are_the_same_optimised_or_not, 2)
 {
+    if (_i)
+        runtime_options = "-cl-opt-disable";
+
     const char *printed = sorted_lines(run_function(print_samples, NULL).out);
     ur_opencl_log_t *log = runtime_log(0);
 

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <urlast/device/itt.h>
 
+const char *runtime_options = "-Werror";
+
 void runtime_require(bool holds, const char *what)
 {
     if (holds)
@@ -78,7 +80,8 @@ static const char *source_options(struct build build)
 {
     static char options[256];
 
-    snprintf(options, sizeof options, "%s", urGetIttBuildOptions(build.collect_into));
+    snprintf(options, sizeof options, "%s %s", runtime_options,
+             urGetIttBuildOptions(build.collect_into));
     /* By default the annotations are on with the collector, and off without. */
     if (build.switched_on != (build.itt == ITT_COLLECTOR))
         sprintf(strchr(options, '\0'), " -DUR_ITT_ENABLED=%d", build.switched_on);

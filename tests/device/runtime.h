@@ -32,6 +32,9 @@ struct build {
     ur_opencl_log_t *collect_into;
 };
 
+/* Added to each build from source. */
+extern const char *runtime_options;
+
 cl_program runtime_build(struct build build);
 cl_kernel runtime_kernel(cl_program program, const char *name);
 /* Returns a zeroed buffer, which is now the kernel's first argument. */

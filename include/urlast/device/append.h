@@ -40,7 +40,8 @@ uint __attribute__((overloadable)) __spirv_AtomicExchange(__global uint *, int, 
  * less than a full unroll, clang does a partial one before it knows the count. */
 #if defined(__CUDA_ARCH__) && !defined(__clang__)
 #define URLAST_UNROLL _Pragma("unroll")
-#elif defined(URLAST_FOR_OPENCL) || defined(__NVPTX__) || defined(__HIP_DEVICE_COMPILE__)
+#elif defined(__OPTIMIZE__) && \
+    (defined(URLAST_FOR_OPENCL) || defined(__NVPTX__) || defined(__HIP_DEVICE_COMPILE__))
 #define URLAST_UNROLL _Pragma("clang loop unroll(full)")
 #else
 #define URLAST_UNROLL

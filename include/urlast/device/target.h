@@ -38,7 +38,12 @@ typedef unsigned int urlast_u32;
 #else
 #define URLAST_FUNCTION __attribute__((unused))
 #endif
+/* Under -cl-opt-disable, forced inlining leaves an intrinsic that Oclgrind cannot run. */
+#if defined(__OPTIMIZE__) || !defined(URLAST_FOR_OPENCL)
 #define URLAST_INLINE inline URLAST_FUNCTION __attribute__((always_inline))
+#else
+#define URLAST_INLINE inline URLAST_FUNCTION
+#endif
 #define URLAST_OUTLINED URLAST_FUNCTION __attribute__((noinline))
 
 #ifdef __SYCL_DEVICE_ONLY__
