@@ -9,8 +9,8 @@ ITT_HEADERS := include/urlast/device/itt.h src/device/itt/work_item.h
 
 ifneq ($(call have,CL/cl.h),)
 DEVICE_LIBRARY := $(LIB)/liburlast-device.so
-DEVICE_SOURCES := $(wildcard src/device/*.c)
-$(DEVICE_LIBRARY).0: $(call objects,$(DEVICE_SOURCES)) $(CORE) src/device/liburlast-device.map
+$(DEVICE_LIBRARY).0: $(call objects,$(wildcard src/device/*.c)) $(CORE) \
+		src/device/liburlast-device.map
 	$(link_library)
 PRODUCTS += $(DEVICE_LIBRARY).0 $(DEVICE_LIBRARY) $(LIB)/pkgconfig/urlast-device.pc
 else
@@ -38,8 +38,7 @@ $(JOINED)/source.%: PART_FLAGS += -DJOINED_FOLDER='"$(JOINED)"'
 # ---- The ITT modules ----
 
 SPIRV_TOOLS := clang-14 llvm-link-14 llvm-spirv-14 spirv-as spirv-dis spirv-val
-ifeq ($(filter-out $(foreach tool,$(SPIRV_TOOLS),$(if $(call have_program,$(tool)),$(tool))),\
-	$(SPIRV_TOOLS)),)
+ifeq ($(strip $(foreach tool,$(SPIRV_TOOLS),$(if $(call have_program,$(tool)),,$(tool)))),)
 ITT_MODULES := $(patsubst src/device/itt/%.cl,$(LIB)/urlast/device/itt-%,\
 	$(wildcard src/device/itt/*.cl))
 PRODUCTS += $(addsuffix .bc,$(ITT_MODULES)) $(addsuffix .spv,$(ITT_MODULES))
@@ -49,7 +48,8 @@ endif
 
 compile_spir = $(call say,CL) clang-14 -target spir64 -cl-std=CL2.0 -O2 -Wall -Werror -Iinclude \
 	-emit-llvm -c $< -o $@
-$(LIB)/urlast/device/itt-%.bc: src/device/itt/%.cl src/device/itt/spirv.h $(DEVICE_HEADERS) $(ITT_HEADERS)
+$(LIB)/urlast/device/itt-%.bc: src/device/itt/%.cl src/device/itt/spirv.h $(DEVICE_HEADERS) \
+		$(ITT_HEADERS)
 	$(compile_spir)
 
 # spirv-link takes only modules of one version, so each is reassembled as 1.1, which a kernel's

@@ -30,7 +30,8 @@ $(SPIRV_KERNELS)/%.bc: tests/device/kernels/%.cl $(DEVICE_HEADERS) $(ITT_HEADERS
 link_kernel = $(call say,SPV) llvm-link-14 $^ -o $@.bc && \
 	llvm-spirv-14 --spirv-max-version=1.1 $@.bc -o $@ && spirv-val $@
 ITT_WRAPPERS := $(filter %-wrappers.bc,$(addsuffix .bc,$(ITT_MODULES)))
-$(SPIRV_KERNELS)/%.stubs.spv: $(SPIRV_KERNELS)/%.bc $(ITT_WRAPPERS) $(LIB)/urlast/device/itt-stubs.bc
+$(SPIRV_KERNELS)/%.stubs.spv: $(SPIRV_KERNELS)/%.bc $(ITT_WRAPPERS) \
+		$(LIB)/urlast/device/itt-stubs.bc
 	$(link_kernel)
 $(SPIRV_KERNELS)/%.collector.spv: $(SPIRV_KERNELS)/%.bc $(ITT_WRAPPERS) \
 		$(LIB)/urlast/device/itt-collector.bc
@@ -45,8 +46,7 @@ TESTS += $(if $(filter thread,$(SANITIZE)),,device-pocl)
 PLAIN_TESTS += device-oclgrind
 BENCHES += device
 else
-$(call leave_out,device-opencl,the tests of device code on OpenCL,\
-	ocl-icd-opencl-dev pocl-opencl-icd oclgrind)
+$(call leave_out,device-opencl,device tests on OpenCL,ocl-icd-opencl-dev pocl-opencl-icd oclgrind)
 endif
 test-device-pocl: TEST_ENV = OCL_ICD_VENDORS=pocl.icd ASAN_OPTIONS=detect_leaks=0
 bench-device: BENCH_ENV = OCL_ICD_VENDORS=pocl.icd

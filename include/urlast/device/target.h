@@ -38,6 +38,7 @@ typedef unsigned int urlast_u32;
 #else
 #define URLAST_FUNCTION __attribute__((unused))
 #endif
+
 /* Under -cl-opt-disable, forced inlining leaves an intrinsic that Oclgrind cannot run. */
 #if defined(__OPTIMIZE__) || !defined(URLAST_FOR_OPENCL)
 #define URLAST_INLINE inline URLAST_FUNCTION __attribute__((always_inline))

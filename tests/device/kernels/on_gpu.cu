@@ -42,9 +42,13 @@ int main(void)
 {
     const size_t size = 1 << 20;
     ur_device_log_t *buffer;
+    cudaError_t status = cudaMallocManaged(&buffer, size);
 
-    if (cudaMallocManaged(&buffer, size) != cudaSuccess || urInitDeviceLog(buffer, size))
+    if (status != cudaSuccess) {
+        fprintf(stderr, "no CUDA device: %s\n", cudaGetErrorString(status));
         return EXIT_FAILURE;
+    }
+    urInitDeviceLog(buffer, size);
     packed<<<1, 1>>>('a', 1.5F, -2, 5000000000L, -3);
     portable<<<1, 1>>>(buffer, 7, 0.25F);
     drain(buffer, size, print_line);
