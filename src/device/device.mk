@@ -12,13 +12,11 @@ DEVICE_LIBRARY := $(LIB)/liburlast-device.so
 $(DEVICE_LIBRARY).0: $(call objects,$(wildcard src/device/*.c)) $(CORE) \
 		src/device/liburlast-device.map
 	$(link_library)
-PRODUCTS += $(DEVICE_LIBRARY).0 $(DEVICE_LIBRARY) $(LIB)/pkgconfig/urlast-device.pc
+PRODUCTS += $(DEVICE_LIBRARY).0 $(DEVICE_LIBRARY)
+$(eval $(call versioned,src/device/urlast-device.pc.in,pkgconfig))
 else
 $(call leave_out,device,the host library for device code,opencl-c-headers)
 endif
-
-$(LIB)/pkgconfig/urlast-device.pc: src/device/urlast-device.pc.in include/urlast/urlast.h
-	$(call say,GEN) sed 's/@VERSION@/$(VERSION)/' $< >$@
 
 # The headers as one text each, with nothing left to include.
 JOINED := $(OBJ)/src/device

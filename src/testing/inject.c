@@ -51,16 +51,8 @@ static bool enable_hooks(const struct rule *rule, FILE *problem)
     return true;
 }
 
-static bool install(const void *text, FILE *problem)
+static void activate(struct rule *rules)
 {
-    struct rule *rules;
-
-    if (!rules_parse(text, &rules, problem))
-        return false;
-    if (!enable_hooks(rules, problem)) {
-        rules_free(rules);
-        return false;
-    }
     lock();
 
     struct rule *old = active_rules;
@@ -71,13 +63,29 @@ static bool install(const void *text, FILE *problem)
         urSetInjector(rules ? decide : NULL);
     unlock();
     rules_free(old);
+}
+
+static bool install(const void *text, FILE *problem)
+{
+    struct rule *rules;
+
+    if (!rules_parse(text, &rules, problem))
+        return false;
+    if (!enable_hooks(rules, problem)) {
+        rules_free(rules);
+        return false;
+    }
+    activate(rules);
     return true;
 }
 
 ur_result_t urInjectFailures(const char *rules)
 {
-    return problem_catch(install, rules ? rules : "") ? UR_RESULT_SUCCESS
-                                                      : UR_RESULT_ERROR_INVALID_ARGUMENT;
+    if (rules && *rules)
+        return problem_catch(install, rules) ? UR_RESULT_SUCCESS : UR_RESULT_ERROR_INVALID_ARGUMENT;
+    /* Removing the rules needs no memory, and so cannot fail. */
+    activate(NULL);
+    return UR_RESULT_SUCCESS;
 }
 
 uint64_t urGetInjectionCount(void)

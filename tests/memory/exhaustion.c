@@ -1,34 +1,15 @@
-/* Every allocation of a scenario fails in turn: once, and then for good. */
-#include "allocator.h"
-#include "support/core.h"
+/* The core with no memory. */
+#include "trial.h"
 
 #include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 #include <urlast/host.h>
 #include <urlast/mock.h>
 
 #define LOST UR_RESULT_ERROR_DEVICE_LOST
-#define NO_MEMORY UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
-
-/* Check's assertions allocate. */
-#define require(condition) \
-    do { \
-        if (!(condition)) { \
-            dprintf(STDERR_FILENO, "line %d: %s", __LINE__, #condition); \
-            _exit(FAULT); \
-        } \
-    } while (0)
-
-enum { NOTHING_FAILED, SOMETHING_FAILED, FAULT };
 
 static ur_platform_handle_t mock, host;
 static char long_text[5000];
-static struct {
-    void (*scenario)(void);
-    size_t allowed;
-    bool for_good, failed;
-} trial;
 
 static bool ok_or_no_memory(ur_result_t result)
 {
@@ -146,63 +127,15 @@ static void load_adapters(void)
     ok_or_no_memory(urListAdapters(visit, NULL));
 }
 
-static void run_scenario(size_t index)
-{
-    (void)index;
-    fail_allocation(trial.allowed, trial.for_good);
-    trial.scenario();
-    trial.failed = stop_failing();
-}
-
-static void flush_journal(size_t index)
-{
-    (void)index;
-    for (int i = 0; i < 256; i++)
-        UR_CHECK_PTHREAD(EINVAL);
-}
-
-/* Each trial has a process, so that what is allocated only once fails too. It then runs again,
- * when all that is meant to stay has been made, and must leave no more behind. */
-static void run_trial(void *unused)
-{
-    size_t allowed = trial.allowed;
-
-    (void)unused;
-    run_threads(1, run_scenario);
-
-    bool failed = trial.failed;
-
-    trial.allowed = SIZE_MAX / 2;
-    for (int i = 0; i < 2; i++)
-        run_threads(1, run_scenario);
-    run_threads(1, flush_journal);
-
-    size_t before = live_bytes();
-
-    trial.allowed = allowed;
-    run_threads(1, run_scenario);
-    run_threads(1, flush_journal);
-    require(live_bytes() <= before);
-    _exit(failed ? SOMETHING_FAILED : NOTHING_FAILED);
-}
-
 static void (*const scenarios[])(void) = {record_and_wrap, keep_copies, log_everywhere,
                                           add_platform, load_adapters};
 
-TEST_EACH(no_failed_allocation_crashes_leaks_or_shows_an_old_error, 2 * COUNT(scenarios))
+TEST_EACH(no_failed_allocation_crashes_leaks_or_shows_an_old_error, COUNT(scenarios))
 {
-    struct outcome outcome;
-
     setenv("URLAST_LOG", "level:debug;output:file,/dev/null", 1);
     setenv("URLAST_LOG_OPENCL", "output:file,/dev/zero", 1);
     memset(long_text, 'x', sizeof long_text - 1);
     mock = platform_of("mock");
     host = platform_of("host");
-    trial.scenario = scenarios[_i / 2];
-    trial.for_good = _i % 2;
-    for (trial.allowed = 0; (outcome = run_function(run_trial, NULL)).status == SOMETHING_FAILED;)
-        trial.allowed++;
-    ck_assert_msg(outcome.status == NOTHING_FAILED, "status %d after %zu allocations: %s",
-                  outcome.status, trial.allowed, outcome.err);
-    ck_assert_uint_gt(trial.allowed, 0);
+    fail_each_allocation(scenarios[_i]);
 }
