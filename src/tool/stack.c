@@ -10,8 +10,7 @@
 
 /* Modules are matched by their file's name alone. */
 static const char *const own_modules[] = {
-    "report.so",      "liburlast[._-]*", "opencl-no-platform.so",
-    "lib[at]san.so*", "libclang_rt.*",   NULL,
+    "report.so", "liburlast[._-]*", "lib[at]san.so*", "libclang_rt.*", NULL,
 };
 
 /* What stands between a program and the hook. */

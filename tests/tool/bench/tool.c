@@ -14,6 +14,8 @@
 
 #define COMMAND(...) ((const char *const[]){__VA_ARGS__, NULL})
 
+#define PYOPENCL_PROGRAM "/usr/bin/python3", "tests/tool/programs/arrays.py"
+
 enum { LARGE = 1 << 20 };
 
 static ur_platform_handle_t platform;
@@ -73,6 +75,9 @@ static void time_launches(const char *urlast, const char *self)
           {"under urlast run", launch, COMMAND(urlast, "run", "clpeak", "--kernel-latency"),
            .threads = 1},
           {"bare", launch, COMMAND("clpeak", "--kernel-latency"), .slower_by_at_most = 1.02});
+    BENCH("tool: real work, a PyOpenCL program with one failure",
+          {"under urlast run", launch, COMMAND(urlast, "run", PYOPENCL_PROGRAM), .threads = 1},
+          {"bare", launch, COMMAND(PYOPENCL_PROGRAM), .slower_by_at_most = 1.02});
 }
 
 static void time_testing(void)
