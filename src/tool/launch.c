@@ -11,8 +11,6 @@
 #include <unistd.h>
 #include <urlast/tool.h>
 
-static char *user_debuginfod;
-
 static void prepare_adapter(const char *name, ur_adapter_handle_t adapter, const char *problem,
                             void *unused)
 {
@@ -29,12 +27,6 @@ void launch_prepare(void)
 {
     if (urListAdapters(prepare_adapter, NULL) != UR_RESULT_SUCCESS)
         output_die(EXIT_TOOL_FAILED, "%s", urGetLoaderError());
-
-    /* With it, elfutils would fetch debug information while the program waits. */
-    const char *servers = getenv("DEBUGINFOD_URLS");
-
-    user_debuginfod = servers ? output_need(strdup(servers)) : NULL;
-    unsetenv("DEBUGINFOD_URLS");
 }
 
 static noreturn void become_program(char **argv, void (*in_child)(void), int tool)
@@ -44,8 +36,6 @@ static noreturn void become_program(char **argv, void (*in_child)(void), int too
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (read(tool, &go, sizeof go) != sizeof go)
         _exit(EXIT_TOOL_FAILED);
-    if (user_debuginfod)
-        setenv("DEBUGINFOD_URLS", user_debuginfod, 1);
     in_child();
     execvp(argv[0], argv);
 

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { MOST_MODULES = 64, MOST_PLACES = 16384, DEEPEST_SCOPE = 128 };
 
@@ -48,10 +49,30 @@ static bool defines(Dwfl_Module *elf, const char *wanted)
     return false;
 }
 
+static bool is_beside(const char *path, const char *folder, const char *name)
+{
+    char *neighbour = output_format("%.*s%s%s", (int)(basename(path) - path), path, folder, name);
+    bool exists = access(neighbour, R_OK) == 0;
+
+    free(neighbour);
+    return exists;
+}
+
+/* Where the standard search finds nothing, it loads an HTTP client and may ask a server while the
+ * program waits. So it is used only for a file that is there. */
+static int find_debug_file(Dwfl_Module *elf, void **data, const char *name, Dwarf_Addr base,
+                           const char *path, const char *link, GElf_Word checksum, char **found)
+{
+    bool is_near = path && link && (is_beside(path, "", link) || is_beside(path, ".debug/", link));
+
+    return (is_near ? dwfl_standard_find_debuginfo : dwfl_build_id_find_debuginfo)(
+        elf, data, name, base, path, link, checksum, found);
+}
+
 static void read_module(struct module *module)
 {
     static const Dwfl_Callbacks callbacks = {.find_elf = dwfl_build_id_find_elf,
-                                             .find_debuginfo = dwfl_standard_find_debuginfo};
+                                             .find_debuginfo = find_debug_file};
 
     module->session = output_need(dwfl_begin(&callbacks));
     if (S_ISREG(module->status.st_mode))

@@ -18,7 +18,6 @@ static const char *const inheritances[][2] = {
      "grep -E '^Sig(Blk|Ign)' /proc/self/status"},
     {"env", "grep -E '^Sig(Blk|Ign)' /proc/self/status"},
     {"env", "ls /proc/self/fd 7</dev/null <&-"},
-    {"env DEBUGINFOD_URLS=file:///nowhere", "printenv DEBUGINFOD_URLS"},
 };
 
 TEST_EACH(program_inherits_what_it_would_have, COUNT(inheritances))
@@ -118,6 +117,17 @@ TEST(library_found_by_a_relative_path_has_its_lines)
                         scratch_path(""), SUBJECT)
                         .err,
                     format("  at early (%s:3)\n", scratch_path("early.c")));
+}
+END_TEST
+
+TEST(debug_information_may_be_in_a_file_of_its_own)
+{
+    struct outcome outcome = run(
+        "cd %s; objcopy --only-keep-debug %s a.debug; objcopy -S --add-gnu-debuglink=a.debug %s a; "
+        "LD_LIBRARY_PATH=%s %s run -- ./a fail",
+        scratch_path(""), SUBJECT, SUBJECT, build_path("lib"), URLAST);
+
+    assert_contains(outcome.err, marked_line("subject.c", "record"));
 }
 END_TEST
 
