@@ -142,6 +142,9 @@ TEST(rectangles_are_explained)
     EXPECT(write_rectangle(buffer, SIZES(64, 7, 2), 100, 750, 0),
            "buffer_slice_pitch 750 is not a multiple of row pitch 100");
     EXPECT(write_rectangle(buffer, SIZES(64, 7, 0), 0, 0, 0), "region[2] is 0");
+    EXPECT(clEnqueueReadBufferRect(queue, buffer, CL_TRUE, SIZES(0, 0, 0), SIZES(0, (size_t)-1, 0),
+                                   SIZES(1, 1, 1), 0, 0, 0, 0, host, NO_EVENTS),
+           "host_origin {0, 18446744073709551615, 0}");
     EXPECT(write_rectangle(buffer, NULL, 0, 0, 0), "region is NULL");
     EXPECT(clEnqueueCopyBufferRect(queue, buffer, buffer, SIZES(0, 0, 0), SIZES(8, 3, 0),
                                    SIZES(16, 5, 1), 64, 0, 64, 0, NO_EVENTS),

@@ -189,10 +189,10 @@ TEST_EACH(no_platform_is_explained_by_a_check_and_by_the_probe, COUNT(vendors))
 }
 END_TEST
 
-static struct outcome run_prepared(const char *settings)
+static struct outcome run_prepared(void)
 {
     ck_assert_int_eq(urPrepareLaunch(adapter), UR_RESULT_SUCCESS);
-    return run("URLAST_LOG=1 %s %s", settings, build_path("tests/opencl-plain"));
+    return run("URLAST_LOG=1 %s", build_path("tests/opencl-plain"));
 }
 
 TEST_EACH(no_platform_is_explained_in_an_unmodified_program, COUNT(vendors))
@@ -200,7 +200,7 @@ TEST_EACH(no_platform_is_explained_in_an_unmodified_program, COUNT(vendors))
     install_broken_vendor((size_t)_i);
 
     struct outcome bare = run("%s", build_path("tests/opencl-plain"));
-    struct outcome watched = run_prepared("");
+    struct outcome watched = run_prepared();
 
     ck_assert_str_eq(bare.out, "-1001 -32\n");
     ck_assert_str_eq(watched.out, bare.out);
@@ -213,7 +213,7 @@ TEST(with_a_platform_the_layer_alone_records)
 {
     install_drivers();
 
-    struct outcome watched = run_prepared("");
+    struct outcome watched = run_prepared();
 
     ck_assert_uint_eq(count_of(watched.err, "clGetDeviceIDs"), 1);
     ck_assert_str_eq(watched.out, "0 -1\n");
@@ -225,7 +225,8 @@ TEST(rules_from_the_environment_reach_a_layer_that_is_being_loaded)
 {
     install_drivers();
 
-    struct outcome watched = run_prepared("URLAST_INJECT=opencl:clGetDeviceIDs=-6");
+    struct outcome watched = run("URLAST_INJECT=opencl:clGetDeviceIDs=-6 OPENCL_LAYERS=%s %s",
+                                 adapter_path(), build_path("tests/opencl-plain"));
 
     ck_assert_str_eq(watched.out, "0 -6\n");
     assert_lacks(watched.err, "too late");

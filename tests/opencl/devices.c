@@ -47,6 +47,8 @@ TEST(a_missing_device_is_told_with_those_there_are)
     EXPECT(clGetDeviceIDs(platform, 0, 1, &found, NULL), "device_type is 0");
     EXPECT(clGetDeviceIDs(platform, 1 << 9, 1, &found, NULL), "unknown bits 0x200");
     EXPECT(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, &found, NULL), "num_entries is 0");
+    EXPECT(clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 2, NULL, &(cl_uint){0}),
+           "devices is NULL, but num_entries is 2");
     EXPECT(clGetPlatformIDs(0, NULL, NULL), "platforms and num_platforms are both NULL");
 }
 END_TEST

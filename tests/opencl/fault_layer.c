@@ -8,12 +8,20 @@
 static cl_icd_dispatch next;
 static _Thread_local const char *armed_call;
 static _Thread_local int armed_code;
+static _Thread_local bool held;
 static _Thread_local size_t calls_seen;
 
 void fault_arm(const char *call, int code)
 {
     armed_call = call;
     armed_code = code;
+    held = false;
+}
+
+void fault_hold(const char *call, int code)
+{
+    fault_arm(call, code);
+    held = true;
 }
 
 size_t fault_calls_seen(void)
@@ -26,13 +34,14 @@ static bool strikes(const char *call)
     calls_seen++;
     if (!armed_call || strcmp(armed_call, call) != 0)
         return false;
-    armed_call = NULL;
+    if (!held)
+        armed_call = NULL;
     return true;
 }
 
 #define FAIL_STATUS return armed_code
 #define FAIL_QUERY return armed_code
-#define FAIL_MAKER return *errcode_ret = armed_code, NULL
+#define FAIL_MAKER return errcode_ret ? *errcode_ret = armed_code : 0, NULL
 #define FAIL_POINTER return NULL
 #define FAIL_NOTHING return
 #define DEFINE_FAULT(family, type, last_declared, last_named, name, ...) \

@@ -29,6 +29,14 @@ _Alignas(128) char host[1 << 20];
 
 static cl_program kernels;
 
+const char *__lsan_default_suppressions(void);
+
+/* PoCL leaks on some of its error paths, and keeps its compiler's memory. */
+__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void)
+{
+    return "leak:libpocl.so\nleak:libLLVM\n";
+}
+
 void *hold(void *object)
 {
     static void *volatile held[1 << 16];

@@ -16,15 +16,16 @@ $(eval $(call suite,opencl,$(filter-out $(addprefix %/,fault_layer.c piglit.c be
 $(BUILD)/tests/opencl: $(OPENCL_FAULTS) $(OPENCL_CODES_OBJECT)
 $(BUILD)/tests/opencl: private PART_LIBS += -lOpenCL -Wl,-rpath,'$$ORIGIN'
 test-opencl: $(OPENCL_PLAIN)
+test-opencl: private TEST_ENV += LSAN_OPTIONS=print_suppressions=0 TSAN_OPTIONS=atexit_sleep_ms=0
 TESTS += opencl
 
 ifneq ($(call have_optional,dpcpp),)
-test-opencl: TEST_ENV += TEST_INTEL_DRIVER=$(OPTIONAL)/dpcpp/lib/intel-ocl-cpu/libintelocl.so
+test-opencl: private TEST_ENV += TEST_INTEL_DRIVER=$(OPTIONAL)/dpcpp/lib/intel-ocl-cpu/libintelocl.so
 else
 $(call skip,opencl-usm,OpenCL USM on Intel's CPU driver; run make deps-optional)
 endif
 ifneq ($(call have_optional,pocl),)
-test-opencl: TEST_ENV += TEST_NEW_POCL_DRIVER=$(OPTIONAL)/pocl/lib/libpocl.so
+test-opencl: private TEST_ENV += TEST_NEW_POCL_DRIVER=$(OPTIONAL)/pocl/lib/libpocl.so
 else
 $(call skip,opencl-command-buffers,newer OpenCL command buffers on PoCL 7; run make deps-optional)
 endif

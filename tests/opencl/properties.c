@@ -223,9 +223,9 @@ static const struct trial {
     {"clEnqueueNDRangeKernel", launch_kernel}, {"clGetDeviceInfo", query_device},
 };
 
-static cl_int attempt(const struct trial *trial, unsigned short seed, int broken, cl_int fault)
+static cl_int attempt(const struct trial *trial, int seed, int broken, cl_int fault)
 {
-    memcpy(random_state, (unsigned short[]){0x330e, seed, seed}, sizeof random_state);
+    memcpy(random_state, (unsigned short[]){0x330e, (unsigned short)seed, 0}, sizeof random_state);
     choices = 0;
     broken_choice = broken;
     broken_value = "";
@@ -241,7 +241,7 @@ static cl_int attempt(const struct trial *trial, unsigned short seed, int broken
 TEST_EACH(the_broken_argument_is_named, COUNT(trials))
 {
     start(POCL);
-    for (unsigned short seed = 0; seed < SEEDS; seed++) {
+    for (int seed = 0; seed < SEEDS; seed++) {
         MUST(attempt(&trials[_i], seed, NONE, CL_SUCCESS));
         for (int broken = choices - 1; broken >= 0; broken--)
             EXPECT(attempt(&trials[_i], seed, broken, CL_SUCCESS), trials[_i].call, broken_name,
@@ -255,7 +255,7 @@ TEST_EACH(no_cause_is_invented_for_a_valid_call, COUNT(trials) * COUNT(drivers))
     const struct trial *trial = &trials[(size_t)_i / COUNT(drivers)];
 
     start(drivers[(size_t)_i % COUNT(drivers)]);
-    for (unsigned short i = 1; i < OPENCL_CODE_COUNT; i++) {
+    for (int i = 1; i < OPENCL_CODE_COUNT; i++) {
         cl_int code = (cl_int)opencl_codes[i].value;
 
         ck_assert_int_eq(attempt(trial, i, NONE, code), code);

@@ -35,11 +35,9 @@ static void find_surroundings(struct why *why)
     for (size_t i = 0; i < entry->count; i++) {
         const struct parameter *parameter = &entry->parameters[i];
         void *handle = why->call->values[i].pointer;
+        bool leads_list = parameter->role == ROLE_LIST && parameter->detail && !why->platform;
 
-        if (parameter->role == ROLE_HANDLE)
-            learn_from(why, handle, parameter->detail);
-        else if (parameter->role == ROLE_LIST && parameter->detail && !why->platform &&
-                 peek(&handle, handle, sizeof handle))
+        if (parameter->role == ROLE_HANDLE || (leads_list && peek(&handle, handle, sizeof handle)))
             learn_from(why, handle, parameter->detail);
     }
     if (why->context && !why->device_count)

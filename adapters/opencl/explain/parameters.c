@@ -64,8 +64,10 @@ static void check_results(struct why *why, const struct parameter *array, const 
     else if (!value->pointer && !value[1].pointer && needs_output)
         why_broken(why, CL_INVALID_VALUE, "%s and %s are both NULL", array->name, array[1].name);
     else if (!value->pointer && value[-1].number)
-        why_suspect(why, CL_INVALID_VALUE, "%s is NULL, but %s is %" PRIu64, array->name,
-                    array[-1].name, value[-1].number);
+        /* PoCL finds no device then. */
+        why_suspect(why, why->code == CL_DEVICE_NOT_FOUND ? why->code : CL_INVALID_VALUE,
+                    "%s is NULL, but %s is %" PRIu64, array->name, array[-1].name,
+                    value[-1].number);
 }
 
 void check_parameters(struct why *why)

@@ -84,8 +84,13 @@ void check_host_rectangle(struct why *why)
 
     if (!read_region(why, region))
         return;
-    check_pitches(why, "host", region, &side);
     check_side(why, "buffer", "buffer", region, &side);
+    check_pitches(why, "host", region, &side);
+    if (why_triple(why, "host_origin", side.origin) &&
+        row_start(&side, region[1] - 1, region[2] - 1) > PTRDIFF_MAX)
+        why_suspect(why, CL_INVALID_VALUE,
+                    "region {%s} at host_origin {%s} lies outside the address space",
+                    as_sizes(why, region, 3, ", "), as_sizes(why, side.origin, 3, ", "));
 }
 
 /* The rows of each side rise through memory, so one walk along both finds any overlap. */
