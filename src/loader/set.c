@@ -39,7 +39,9 @@ static ur_result_t set_composed(const char *function, ur_platform_handle_t platf
                                 ur_result_t result, int64_t native, struct text *message)
 {
     unsigned slot = query_route(platform);
-    ur_record_t record;
+    /* Built where it will stay, if there is a store: copying it just after writing it is slow. */
+    ur_record_t spare,
+        *record = thread_results.store ? &thread_results.store->free->record : &spare;
 
     if (slot == LOADER_SLOT)
         return decline_message(function, platform, message);
@@ -47,9 +49,9 @@ static ur_result_t set_composed(const char *function, ur_platform_handle_t platf
         store_discard(message);
         return result;
     }
-    describe(&record, slot, platform, result, native);
-    record.thread_id = 0;
-    store_add(slot, &record, message);
+    describe(record, slot, platform, result, native);
+    record->thread_id = 0;
+    store_add(slot, record, message);
     announce(slot, result);
     return result;
 }

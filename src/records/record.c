@@ -29,7 +29,8 @@ void record_copy(ur_record_t *to, char *room, size_t size, const ur_record_t *fr
     size_t call_size = size_of(from->call), file_size = size_of(from->file);
     size_t length = from->message_length;
 
-    *to = *from;
+    if (to != from)
+        *to = *from;
     if (length + 1 + call_size + file_size > size) {
         /* The message keeps at least half of the room. */
         call_size = call_size <= size / 2 ? call_size : 0;

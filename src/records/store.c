@@ -152,24 +152,28 @@ void store_sweep(struct store *store)
             store_release_heap(store, entry);
 }
 
-/* Writes the record into `entry`, which may be the one that it was made from. */
-static void fill(struct store *store, struct entry *entry, ur_record_t record, struct text *message)
+/* Writes the record into `entry`, which may be the one that holds it. */
+static void fill(struct store *store, struct entry *entry, const ur_record_t *from,
+                 struct text *message)
 {
-    record_gather(&record, message);
+    ur_record_t *record = &entry->record;
+
+    if (from != record)
+        *record = *from;
+    record_gather(record, message);
 
     size_t size = message->length + 1;
     char *heap = NULL;
 
     /* A block much larger than the message would use up the history's allowance. */
     if (size > RECORD_ROOM && message->on_heap && message->capacity / 4 <= size) {
-        entry->record = record;
         heap = message->data;
         size = message->capacity;
         message->on_heap = false;
     } else if (size > RECORD_ROOM && (heap = malloc(size))) {
-        record_copy(&entry->record, heap, size, &record, "");
+        record_copy(record, heap, size, record, "");
     } else {
-        record_copy(&entry->record, entry->room, RECORD_ROOM, &record, text_out_of_memory_note);
+        record_copy(record, entry->room, RECORD_ROOM, record, text_out_of_memory_note);
     }
     if (entry->heap)
         store_release_heap(store, entry);
@@ -198,15 +202,17 @@ static void fill_makeshift(unsigned slot, ur_record_t record, struct text *messa
 void store_add(unsigned slot, const ur_record_t *record, struct text *message)
 {
     struct store *store = open_store();
-    ur_record_t added = *record;
 
-    if (!added.thread_id)
-        added.thread_id = store ? store->thread_id : gettid();
     if (LIKELY(store)) {
-        fill(store, store->free, added, message);
+        fill(store, store->free, record, message);
+        if (!record->thread_id)
+            store->free->record.thread_id = store->thread_id;
         if (store_commit(store, slot))
             store_tidy(store);
     } else {
+        ur_record_t added = *record;
+
+        added.thread_id = added.thread_id ? added.thread_id : gettid();
         added.sequence = ++thread_results.sequence;
         thread_results.newest_slot = slot;
         fill_makeshift(slot, added, message);
@@ -220,7 +226,7 @@ void store_amend(unsigned slot, const ur_record_t *record, struct text *message)
 
     thread_results.edits++;
     if (LIKELY(store))
-        fill(store, store->last[slot], *record, message);
+        fill(store, store->last[slot], record, message);
     else
         fill_makeshift(slot, *record, message);
     store_discard(message);
@@ -232,7 +238,7 @@ void store_reinstate(unsigned slot, const ur_record_t *record, struct text *mess
 
     thread_results.edits++;
     if (LIKELY(store)) {
-        fill(store, store->free, *record, message);
+        fill(store, store->free, record, message);
         hold_as_last(store, slot);
     } else {
         fill_makeshift(slot, *record, message);
