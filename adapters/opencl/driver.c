@@ -42,7 +42,7 @@ static void *find_function(const char *name)
 
 static void bind_without_layer(void)
 {
-#define BIND(name) driver.name = (cl_api_##name)find_function(#name)
+#define BIND(name) driver.name = (__typeof__(driver.name))find_function(#name)
     BIND(clGetPlatformIDs);
     BIND(clGetPlatformInfo);
     BIND(clGetDeviceIDs);
@@ -66,7 +66,7 @@ ur_result_t driver_start(bool load)
             return result;
     }
 
-    cl_api_clGetPlatformIDs start = (cl_api_clGetPlatformIDs)find_function("clGetPlatformIDs");
+    __typeof__(clGetPlatformIDs) *start = find_function("clGetPlatformIDs");
 
     if (!start)
         return ur_link.loader->decline(UR_RESULT_ERROR_UNINITIALIZED,

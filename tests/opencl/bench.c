@@ -3,7 +3,7 @@
 #define CL_TARGET_OPENCL_VERSION 300
 #include "bench/harness.h"
 
-#include <CL/cl_icd.h>
+#include <CL/cl.h>
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -18,12 +18,12 @@ static const char source[] =
     "kernel void scale(global float *values, float factor, int count) { *values *= factor; }";
 
 struct api {
-    cl_api_clSetKernelArg set_argument;
-    cl_api_clGetDeviceInfo ask_device;
-    cl_api_clCreateUserEvent create_event;
-    cl_api_clReleaseEvent release_event;
-    cl_api_clEnqueueNDRangeKernel launch;
-    cl_api_clEnqueueReadBuffer read;
+    __typeof__(clSetKernelArg) *set_argument;
+    __typeof__(clGetDeviceInfo) *ask_device;
+    __typeof__(clCreateUserEvent) *create_event;
+    __typeof__(clReleaseEvent) *release_event;
+    __typeof__(clEnqueueNDRangeKernel) *launch;
+    __typeof__(clEnqueueReadBuffer) *read;
 };
 
 static struct api bare, layered;
@@ -74,7 +74,7 @@ static cl_kernel *own_kernels(void)
 
 static void set_arguments(size_t count, const void *argument)
 {
-    cl_api_clSetKernelArg set = ((const struct api *)argument)->set_argument;
+    __typeof__(clSetKernelArg) *set = ((const struct api *)argument)->set_argument;
     cl_kernel *own = own_kernels();
     const float factor = 2;
 

@@ -175,6 +175,9 @@ TEST(a_bad_unmap_says_what_became_of_the_pointer)
     EXPECT(clEnqueueUnmapMemObject(queue, buffer, host, NO_EVENTS),
            format("it is mapped at %p", (void *)mapped));
     EXPECT(clEnqueueUnmapMemObject(queue, other, mapped, NO_EVENTS), "different memory object");
+    fault_arm("clEnqueueMapBuffer", CL_INVALID_OPERATION);
+    EXPECT(clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_WRITE, 8, 8, NO_EVENTS, NULL),
+           "overlap the 256 bytes still mapped");
     MUST(clEnqueueUnmapMemObject(queue, buffer, mapped, NO_EVENTS));
     MUST(clFinish(queue));
     EXPECT(clEnqueueUnmapMemObject(queue, buffer, mapped, NO_EVENTS), "already unmapped");
@@ -213,6 +216,11 @@ TEST(svm_is_explained)
     clSVMFree(context, block);
     fault_arm("clEnqueueSVMUnmap", CL_INVALID_VALUE);
     EXPECT(clEnqueueSVMUnmap(queue, block, NO_EVENTS), "was already freed");
+    block = hold(clSVMAlloc(context, CL_MEM_READ_WRITE, 64, 0));
+    MUST(clEnqueueSVMFree(queue, 1, (void *[]){block}, NULL, NULL, NO_EVENTS));
+    MUST(clFinish(queue));
+    fault_arm("clEnqueueSVMFree", CL_INVALID_VALUE);
+    EXPECT(clEnqueueSVMFree(queue, 1, (void *[]){block}, NULL, NULL, NO_EVENTS), "already freed");
     use_platform(OCLGRIND);
     fault_arm("clSVMAlloc", 0);
     EXPECT(clSVMAlloc(context, 0, 64, 0), "does not support shared virtual memory");

@@ -139,7 +139,7 @@ TEST(newer_loaders_get_every_function_of_the_header)
     void *library = dlopen(adapter_path(), RTLD_LAZY);
     cl_int (*init)(cl_uint, const cl_icd_dispatch *, cl_uint *, const cl_icd_dispatch **,
                    const cl_properties *) = dlsym(library, "clInitLayerWithProperties");
-    pfn_clGetLayerInfo ask = (pfn_clGetLayerInfo)dlsym(library, "clGetLayerInfo");
+    __typeof__(clGetLayerInfo) *ask = dlsym(library, "clGetLayerInfo");
     cl_uint entries = sizeof target / sizeof(void *), given;
     char *names = run("sed -n '/^typedef struct _cl_icd_dispatch/,$p' /usr/include/CL/cl_icd.h | "
                       "grep -o 'cl[A-Z][A-Za-z0-9]*;'")
@@ -186,6 +186,20 @@ TEST_EACH(no_platform_is_explained_by_a_check_and_by_the_probe, COUNT(vendors))
            "OCL_ICD_VENDORS", vendors[_i].reason);
     ck_assert_int_ne(urProbeBackend(adapter), UR_RESULT_SUCCESS);
     assert_contains(urGetLoaderError(), vendors[_i].reason);
+}
+END_TEST
+
+TEST_EACH(a_vendor_setting_that_leads_nowhere_is_named, 3)
+{
+    static const char *const settings[][3] = {
+        {"OCL_ICD_VENDORS", "absent.icd", "/etc/OpenCL/vendors/absent.icd cannot be read"},
+        {"OCL_ICD_VENDORS", "libabsent.so", "'libabsent.so', which does not load"},
+        {"OPENCL_VENDOR_PATH", "/absent", "the vendor folder /absent cannot be read"}};
+
+    install_drivers();
+    unsetenv("OCL_ICD_VENDORS");
+    setenv(settings[_i][0], settings[_i][1], 1);
+    EXPECT(UR_CHECK_CL(clGetPlatformIDs(0, NULL, &(cl_uint){0})), settings[_i][0], settings[_i][2]);
 }
 END_TEST
 

@@ -75,6 +75,11 @@ TEST(partitions_are_explained)
     EXPECT(clCreateSubDevices(device_of(OCLGRIND), PARTITION(CL_DEVICE_PARTITION_EQUALLY, 1), 8,
                               parts, NULL),
            "cannot be partitioned");
+    MUST(clCreateSubDevices(device, PARTITION(CL_DEVICE_PARTITION_EQUALLY, 2), 8, parts, NULL));
+    EXPECT(clCreateSubDevices(hold(parts[1]), PARTITION(CL_DEVICE_PARTITION_EQUALLY, 3), 8, parts,
+                              NULL),
+           "3 exceeds the limit of 2");
+    ck_assert_ptr_eq(last_record()->platform, platform);
 }
 END_TEST
 

@@ -132,6 +132,24 @@ TEST_EACH(polling_reports_a_failed_command, COUNT(drivers))
 }
 END_TEST
 
+TEST(a_failure_is_followed_from_queue_to_queue)
+{
+    start(OCLGRIND);
+
+    cl_event gate = new_user_event(context), first;
+    cl_command_queue second = new_queue(context, 0);
+
+    MUST(clEnqueueMarkerWithWaitList(queue, 1, &gate, &first));
+    MUST(clEnqueueTask(second, ready_kernel(), 1, &first, NULL));
+    MUST(clReleaseEvent(first));
+    MUST(clSetUserEventStatus(gate, -9));
+    EXPECT(clFinish(queue), "clEnqueueMarkerWithWaitList", "status -9");
+    EXPECT(clFinish(second), "kernel 'clear_plane'", "status -9");
+    MUST(clEnqueueBarrierWithWaitList(queue, 1, &gate, NULL));
+    EXPECT(clFinish(queue), "clEnqueueBarrierWithWaitList", "status -9");
+}
+END_TEST
+
 static void print_reference_counts(void *with_layer)
 {
     cl_event event;

@@ -91,6 +91,14 @@ TEST(intels_usm_is_explained)
            "overlap");
     MUST(EXTENSION(clSetKernelArgMemPointerINTEL)(tiles, 0, block));
     EXPECT(launch(tiles, 1, SIZES(1), NULL), "'sum_tiles': argument 1", " is not set");
+    /* Here a last group may be partial, so that is no cause. */
+    cl_kernel partial =
+        hold(clCreateKernel(built_program(kernel_source, "-cl-std=CL3.0"), "clear_plane", NULL));
+
+    set_buffer(partial, 0);
+    fault_arm("clEnqueueNDRangeKernel", CL_INVALID_WORK_GROUP_SIZE);
+    launch(partial, 1, SIZES(10), SIZES(3));
+    assert_contains(last_record()->message, "no cause found");
     EXPECT(release(context, host), "not inside any live SVM or USM allocation");
     MUST(release(context, block));
     EXPECT(release(context, block), "already freed");

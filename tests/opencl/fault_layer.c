@@ -111,3 +111,7 @@ URLAST_API cl_int CL_API_CALL clInitLayer(cl_uint num_entries,
     *layer_dispatch_ret = &table;
     return CL_SUCCESS;
 }
+
+/* The name that the Khronos loader looks for. It passes one more argument, which goes unread. */
+extern URLAST_API __typeof__(clInitLayer) init_with_properties __asm__("clInitLayerWithProperties")
+    __attribute__((alias("clInitLayer")));

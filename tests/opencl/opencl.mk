@@ -11,13 +11,15 @@ $(OPENCL_PLAIN): $(call objects,tests/opencl/programs/plain.c)
 	$(link_program)
 $(OPENCL_PLAIN) $(BUILD)/bench/opencl: private PART_LIBS += -lOpenCL
 
-$(eval $(call suite,opencl,$(filter-out $(addprefix %/,fault_layer.c piglit.c bench.c),\
+$(eval $(call suite,opencl,$(filter-out $(addprefix %/,fault_layer.c exhaustion.c piglit.c bench.c),\
 	$(wildcard tests/opencl/*.c))))
-$(BUILD)/tests/opencl: $(OPENCL_FAULTS) $(OPENCL_CODES_OBJECT)
-$(BUILD)/tests/opencl: private PART_LIBS += -lOpenCL -Wl,-rpath,'$$ORIGIN'
+$(eval $(call suite,opencl-memory,tests/opencl/exhaustion.c tests/opencl/fixture.c))
+$(BUILD)/tests/opencl $(BUILD)/tests/opencl-memory: $(OPENCL_FAULTS) $(OPENCL_CODES_OBJECT)
+$(BUILD)/tests/opencl $(BUILD)/tests/opencl-memory: private PART_LIBS += -lOpenCL -Wl,-rpath,'$$ORIGIN'
 test-opencl: $(OPENCL_PLAIN)
 test-opencl: private TEST_ENV += LSAN_OPTIONS=print_suppressions=0 TSAN_OPTIONS=atexit_sleep_ms=0
 TESTS += opencl
+PLAIN_TESTS += opencl-memory
 
 ifneq ($(call have_optional,dpcpp),)
 test-opencl: private TEST_ENV += TEST_INTEL_DRIVER=$(OPTIONAL)/dpcpp/lib/intel-ocl-cpu/libintelocl.so
