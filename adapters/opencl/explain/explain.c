@@ -16,7 +16,9 @@ static void learn_from(struct why *why, const void *handle, enum kind kind)
         return;
     if (!why->platform)
         why->platform = object.platform;
-    if (!why->context)
+    /* Not every driver keeps a context alive for the sake of an event or a sampler. */
+    if (!why->context &&
+        ((kind != KIND_EVENT && kind != KIND_SAMPLER) || is_live(object.context, KIND_CONTEXT)))
         why->context = object.context;
     if (!why->queue && kind == KIND_QUEUE)
         why->queue = object.handle;

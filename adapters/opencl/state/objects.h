@@ -87,8 +87,8 @@ struct object {
     bool failed;   /* a command on the queue waited for a user event that failed */
     bool profiled; /* of a queue, and of the events that it gives */
     bool user_event;
-    bool
-        settled; /* a user event is set, another's failure is reported, a command buffer is final */
+    /* A user event is set, another event's failure is reported, or a command buffer is final. */
+    bool settled;
 };
 
 /* Adds a copy with one reference, in place of any older object at that address. Out of memory, the
