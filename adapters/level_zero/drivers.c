@@ -1,6 +1,7 @@
 #include "level_zero/level_zero.h"
 
-#include <pthread.h>
+#include "common/lock.h"
+
 #include <search.h>
 #include <stdlib.h>
 
@@ -11,25 +12,10 @@ struct object {
     void *driver;
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+DEFINE_LOCK;
 static void *drivers[MOST_DRIVERS];
 static size_t driver_count;
 static void *objects; /* a tree, kept only while there are several drivers */
-
-static void take_lock(void)
-{
-    pthread_mutex_lock(&lock);
-}
-
-static void drop_lock(void)
-{
-    pthread_mutex_unlock(&lock);
-}
-
-__attribute__((constructor)) static void survive_fork(void)
-{
-    pthread_atfork(take_lock, drop_lock, drop_lock);
-}
 
 size_t drivers_count(void)
 {

@@ -1,6 +1,7 @@
 /* A backend whose platforms and results a test decides. */
+#include "common/lock.h"
+
 #include <errno.h>
-#include <pthread.h>
 #include <search.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -23,7 +24,7 @@ struct script {
 
 extern const ur_adapter_ops_t mock_ops;
 static ur_adapter_link_t link = {.log_level = UR_LOGGER_LEVEL_QUIET};
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+DEFINE_LOCK;
 static void *scripts; /* a tsearch tree */
 
 static const ur_code_t codes[] = {
@@ -39,21 +40,6 @@ static const ur_code_set_t code_set = {
     .refusable_calls = calls,
     .default_injection = 9001,
 };
-
-static void take_lock(void)
-{
-    pthread_mutex_lock(&lock);
-}
-
-static void drop_lock(void)
-{
-    pthread_mutex_unlock(&lock);
-}
-
-__attribute__((constructor)) static void guard_fork(void)
-{
-    pthread_atfork(take_lock, drop_lock, drop_lock);
-}
 
 /* Only once, so that a test can remove the first platform too. */
 static ur_result_t discover(void)

@@ -80,6 +80,6 @@ TEST(examples_in_the_manual_and_the_docs_compile)
     ck_assert_int_gt(atoi(output_of("ls $S/*.c | wc -l")), 10);
     ck_assert_str_eq(
         output_of("for example in $S/*.c; do cc -fsyntax-only -Wall -Werror -Wno-unused-function "
-                  "-DCL_TARGET_OPENCL_VERSION=300 -I$P/include $example; done"),
+                  "-I$P/include $example 2>$S/errors || cat $S/errors; done"),
         "");
 }

@@ -3,6 +3,8 @@
 #include "opencl/explain/names.h"
 #include "opencl/layer/parameters.h"
 
+#include "common/lock.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <pthread.h>
@@ -15,7 +17,7 @@ enum { NOTES = 16, NOTE_SIZE = 2048, NULL_RESULTS = 4, DETAIL_KEPT = 400 };
 /* Drivers also speak during calls that succeed, which nothing clears up after. */
 static const double FRESH_SECONDS = 0.25;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+DEFINE_LOCK;
 static size_t note_count;
 static struct note {
     pthread_t thread;
@@ -28,21 +30,6 @@ static struct null_result {
     pthread_t thread;
     char text[DETAIL_KEPT + 128];
 } null_results[KIND_COUNT][NULL_RESULTS];
-
-static void take_lock(void)
-{
-    pthread_mutex_lock(&lock);
-}
-
-static void drop_lock(void)
-{
-    pthread_mutex_unlock(&lock);
-}
-
-__attribute__((constructor)) static void guard_fork(void)
-{
-    pthread_atfork(take_lock, drop_lock, drop_lock);
-}
 
 static double now(void)
 {
