@@ -14,7 +14,7 @@ mutants:
 ABI_LIBRARIES = $(notdir $(filter $(LIB)/lib%.so.0,$(PRODUCTS)))
 ABI_BUILD = $(BUILD)/lint-gcc
 abi-dumps: lint-gcc
-	@$(MAKE) $(call strict_build,gcc) $(addprefix $(ABI_BUILD)/lib/,$(ABI_LIBRARIES))
+	@$(MAKE) -s $(call strict_build,gcc) $(addprefix $(ABI_BUILD)/lib/,$(ABI_LIBRARIES))
 	@for library in $(ABI_LIBRARIES); do \
 		abidw --exported-interfaces-only --headers-dir include --drop-private-types \
 			--no-corpus-path --no-comp-dir-path --no-show-locs --no-elf-needed --type-id-style hash \

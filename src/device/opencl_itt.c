@@ -1,6 +1,6 @@
 /* Binds the ITT collector of an OpenCL program to a log, with the two kernels in collector.cl. */
 #include "failure.h"
-#include "opencl.h"
+#include "opencl_log.h"
 
 const char *urGetIttBuildOptions(const ur_opencl_log_t *log)
 {

@@ -9,7 +9,7 @@ def main() -> None:
     queue: cl.CommandQueue = cl.CommandQueue(context)
     source: str = "kernel void square(global int *v) { v[get_global_id(0)] *= v[get_global_id(0)]; }"
     square: cl.Kernel = cl.Program(context, source).build("-cl-std=CL1.2").square
-    values: np.ndarray = np.arange(10, dtype=np.int32)
+    values = np.arange(10, dtype=np.int32)
     flags: int = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
     buffer: cl.Buffer = cl.Buffer(context, flags, hostbuf=values)
 

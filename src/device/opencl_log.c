@@ -1,5 +1,5 @@
 /* A log in an OpenCL buffer. */
-#include "opencl.h"
+#include "opencl_log.h"
 
 #include "drain.h"
 #include "failure.h"

@@ -1,6 +1,6 @@
 /* What the OpenCL calls of this library share. */
-#ifndef DEVICE_OPENCL_H
-#define DEVICE_OPENCL_H
+#ifndef DEVICE_OPENCL_LOG_H
+#define DEVICE_OPENCL_LOG_H
 
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
