@@ -33,13 +33,14 @@ static void add(const ur_adapter_ops_t *ops, const char *path)
     logger_open(slot, ops->name);
     pthread_setcancelstate(cancel_state, NULL);
     atomic_store(&adapter_count, slot + 1);
-    /* The link is published last, since a hook on another thread acts on it at once. */
+    /* After the count, since a hook on another thread may act on the link at once. */
     if (link) {
         __atomic_store_n(&link->adapter, adapter_handle(slot), __ATOMIC_RELEASE);
         __atomic_store_n(&link->injecting, atomic_load(&registry_injector) != NULL,
                          __ATOMIC_RELEASE);
         logger_mirror(slot, &link->log_level);
     }
+    atomic_store(&adapter->ready, true);
 }
 
 void registry_start(void)
@@ -47,7 +48,7 @@ void registry_start(void)
     static const ur_adapter_ops_t loader = {
         .size = sizeof loader, .name = "loader", .summary = "urlast's own errors and log"};
 
-    if (LIKELY(atomic_load(&adapter_count)))
+    if (LIKELY(atomic_load(&adapters[LOADER_SLOT].ready)))
         return;
 
     KEEP_ERRNO;
@@ -61,7 +62,7 @@ void registry_start(void)
 ur_adapter_handle_t registry_find(const char *name)
 {
     for (unsigned slot = 0, count = atomic_load(&adapter_count); slot < count; slot++)
-        if (strcmp(adapters[slot].ops.name, name) == 0)
+        if (atomic_load(&adapters[slot].ready) && strcmp(adapters[slot].ops.name, name) == 0)
             return adapter_handle(slot);
     return NULL;
 }
@@ -116,10 +117,19 @@ static const char *library_of(const void *address)
     return theirs.dli_fname;
 }
 
+static bool is_attached(const ur_adapter_ops_t *ops)
+{
+    if (!ops || ops->abi != UR_ADAPTER_ABI || ops->size < SMALLEST_OPS || !ops->link)
+        return false;
+
+    ur_adapter_handle_t adapter = __atomic_load_n(&ops->link->adapter, __ATOMIC_ACQUIRE);
+
+    return adapter_is_known(adapter) && atomic_load(&adapters[adapter_slot(adapter)].ready);
+}
+
 ur_result_t urAttachAdapter(const ur_adapter_ops_t *ops)
 {
-    if (ops && ops->abi == UR_ADAPTER_ABI && ops->size >= SMALLEST_OPS && ops->link &&
-        __atomic_load_n(&ops->link->adapter, __ATOMIC_ACQUIRE))
+    if (is_attached(ops))
         return UR_RESULT_SUCCESS;
 
     KEEP_ERRNO;

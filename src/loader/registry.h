@@ -12,6 +12,8 @@ struct adapter {
      * which makes a handle's slot one shift. */
     _Alignas(256) ur_adapter_ops_t ops;
     ur_adapter_description_t description;
+    /* Set last of all. Until then its handle is valid, but nothing may hand that out. */
+    atomic_bool ready;
 };
 
 extern HIDDEN struct adapter adapters[SLOT_COUNT];

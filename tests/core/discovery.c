@@ -116,7 +116,7 @@ static void find_sample(size_t index)
     ck_assert_ptr_nonnull(platform_of("sample"));
 }
 
-TEST(threads_that_race_to_load_an_adapter_attach_it_once)
+TEST_EACH(threads_that_race_to_load_an_adapter_attach_it_once, 20)
 {
     setenv("URLAST_ADAPTER_PATH", build_path("tests"), 1);
     setenv("URLAST_LOG", format("level:info;output:file,%s", scratch_path("log")), 1);
