@@ -18,7 +18,8 @@ static inline const ur_record_t *presentable(const ur_record_t *record)
 
 static inline bool announce_has_listeners(unsigned slot)
 {
-    return logger_wants(slot, UR_LOGGER_LEVEL_ERROR) || LOAD_RELAXED(observer_count);
+    return UNLIKELY(logger_wants(slot, UR_LOGGER_LEVEL_ERROR)) ||
+           UNLIKELY(LOAD_RELAXED(observer_count));
 }
 
 /* Tells observers and the logger of the slot's last record. Whatever they do, it is still the last

@@ -104,7 +104,7 @@ static ALWAYS_INLINE ur_result_t set_directly(unsigned slot, ur_platform_handle_
     entry->record.message = entry->room;
     entry->record.message_length = length;
     entry->room[length] = '\0';
-    if (UNLIKELY(store_commit(store, slot) || announce_has_listeners(slot)))
+    if (UNLIKELY(store_commit(store, slot)) || announce_has_listeners(slot))
         return finish_slowly(entry, slot, text);
     if (text)
         memcpy(entry->room, text, length);
