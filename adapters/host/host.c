@@ -89,12 +89,8 @@ static ur_result_t check_failed(const ur_failure_t *seen, const void *object)
         failure.flags |= UR_RECORD_NO_CODE;
     if (object)
         failure.result = UR_RESULT_ERROR_ADAPTER_SPECIFIC;
-
-    ur_result_t result = link.loader->fail(link.adapter, &failure, object);
-
-    /* Afterwards: it logs, and a log callback's dlopen would free the text. */
     discover();
-    return result;
+    return link.loader->fail(link.adapter, &failure, object);
 }
 
 const ur_adapter_ops_t host_ops = {

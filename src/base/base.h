@@ -3,7 +3,6 @@
 #define BASE_BASE_H
 
 #include <errno.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <urlast/urlast.h>
 
@@ -42,28 +41,5 @@ enum {
     START_LOADER,
     START_MODULES
 };
-
-/* Defines a mutex that fork holds, so that a child never inherits it locked. */
-#define FORK_SAFE_MUTEX(name, order, before_fork, in_child) \
-    static pthread_mutex_t name = PTHREAD_MUTEX_INITIALIZER; \
-    static void name##_before_fork(void) \
-    { \
-        pthread_mutex_lock(&(name)); \
-        before_fork; \
-    } \
-    static void name##_in_parent(void) \
-    { \
-        pthread_mutex_unlock(&(name)); \
-    } \
-    static void name##_in_child(void) \
-    { \
-        in_child; \
-        pthread_mutex_unlock(&(name)); \
-    } \
-    __attribute__((constructor(order))) static void name##_start(void) \
-    { \
-        pthread_atfork(name##_before_fork, name##_in_parent, name##_in_child); \
-    } \
-    static pthread_mutex_t name
 
 #endif

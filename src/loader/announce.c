@@ -1,7 +1,7 @@
 #include "loader/announce.h"
 
 #include "loader/decline.h"
-#include "loader/registry.h"
+#include "loader/query.h"
 #include "records/store.h"
 
 enum { MOST_OBSERVERS = 8 };
@@ -74,16 +74,23 @@ void announce_at(unsigned slot, ur_logger_level_t level)
     /* Listeners get a copy, because they may record, wrap or clear while they hold it. */
     ur_record_t copy = *presentable(store_last(slot));
     uint64_t revision = store_revision();
+    struct refresh_state outer = refresh_state;
     struct text strings;
 
     text_start(&strings, MESSAGE_LIMIT);
     text_append(&strings, copy.message, copy.message_length);
     record_gather(&copy, &strings);
+    /* Their queries are not the refresh's own, and must be routed like any other. */
+    refresh_state.slots = 0;
     if (observed)
         tell_observers(&copy);
     if (logger_wants(slot, level))
         tell_logger(slot, level, &copy);
-    if (store_revision() != revision)
+    if (store_revision() != revision) {
+        query_refresh(slot, outer.platform ? outer.platform : copy.platform);
         store_copy(store_reinstate, slot, &copy);
+        thread_results.newest_slot = slot == LOADER_SLOT ? thread_results.newest_slot : slot;
+    }
+    refresh_state = outer;
     text_free(&strings);
 }

@@ -85,14 +85,11 @@ static ur_result_t record_without_adapter(const char *name, ur_failure_t *failur
     return result;
 }
 
-ur_result_t urRecordCheck(const ur_check_site_t *site, int64_t native, const void *object)
+static ur_result_t record_check(const ur_check_site_t *site, int64_t native, const void *object)
 {
-    KEEP_ERRNO;
     char call[CALL_SIZE];
     ur_adapter_handle_t adapter;
 
-    if (!site || !site->adapter || !site->expression || !site->file)
-        return decline_null(__func__, site ? "a string of site" : "site");
     find_call(site->expression, call);
 
     ur_failure_t failure = {.native = native, .call = call, .file = site->file, .line = site->line};
@@ -115,4 +112,25 @@ ur_result_t urRecordCheck(const ur_check_site_t *site, int64_t native, const voi
         store_copy(store_amend, slot, &last);
     }
     return last.result;
+}
+
+ur_result_t urRecordCheck(const ur_check_site_t *site, int64_t native, const void *object)
+{
+    KEEP_ERRNO;
+    struct text copy;
+
+    if (!site || !site->adapter || !site->expression || !site->file)
+        return decline_null(__func__, site ? "a string of site" : "site");
+    if (!object || strcmp(site->adapter, "host") != 0)
+        return record_check(site, native, object);
+
+    /* The host's object is dlerror's text, which a log callback's next dlsym would free. */
+    text_start(&copy, MESSAGE_LIMIT);
+    text_append_string(&copy, object);
+    text_note_loss(&copy);
+
+    ur_result_t result = record_check(site, native, copy.data);
+
+    text_free(&copy);
+    return result;
 }

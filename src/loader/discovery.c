@@ -82,12 +82,9 @@ static ur_result_t load_file(const char *name, const char *path)
     return result;
 }
 
-static ur_result_t load(const char *name)
+/* Out of line, so that finding a built-in adapter needs little stack. */
+OUT_OF_LINE static ur_result_t search_and_load(const char *name)
 {
-    for (size_t i = 0; i < COUNT(built_in); i++)
-        if (strcmp(built_in[i]->name, name) == 0)
-            return urAttachAdapter(built_in[i]);
-
     struct search search;
     struct text folders, skipped;
     char path[sizeof search.folder + 2 * NAME_SIZE];
@@ -116,6 +113,14 @@ static ur_result_t load(const char *name)
     text_free(&skipped);
     text_free(&folders);
     return result;
+}
+
+static ur_result_t load(const char *name)
+{
+    for (size_t i = 0; i < COUNT(built_in); i++)
+        if (strcmp(built_in[i]->name, name) == 0)
+            return urAttachAdapter(built_in[i]);
+    return search_and_load(name);
 }
 
 ur_result_t urFindAdapter(const char *name, ur_adapter_handle_t *adapter)

@@ -8,8 +8,12 @@
 
 #include <stdlib.h>
 
+/* Set in a saved record that was the thread's newest. */
+enum { SAVED_AS_NEWEST = 1 << 30 };
+
 uint64_t urMarkHistory(void)
 {
+    query_refresh_all();
     thread_results.marked = true;
     return thread_results.sequence;
 }
@@ -21,6 +25,7 @@ ur_result_t urGetHistory(uint64_t mark, uint32_t capacity, const ur_record_t **r
 
     if (!count || (capacity && !records))
         return decline_null(__func__, count ? "records" : "count");
+    query_refresh_all();
     *count = store_history(mark, all);
     for (uint32_t i = 0; i < capacity && i < *count; i++)
         records[i] = presentable(all[i]);
@@ -58,10 +63,14 @@ static ur_result_t restore(const char *function, store_function *keep, const ur_
     }
     /* Or the backend's error from before now would replace this one at the next query. */
     query_refresh(slot, record->platform);
-    if (record->severity == UR_SEVERITY_NONE)
+
+    ur_record_t plain = *record;
+
+    plain.flags &= ~(uint32_t)SAVED_AS_NEWEST;
+    if (plain.severity == UR_SEVERITY_NONE)
         store_clear(slot);
     else
-        store_copy(keep, slot, record);
+        store_copy(keep, slot, &plain);
     return result;
 }
 
@@ -85,8 +94,12 @@ ur_result_t urSaveLastResult(ur_platform_handle_t platform, const ur_record_t **
 
     if (!copy)
         return decline_memory(__func__);
-    /* "Nothing recorded" is saved too, and must lead back to its adapter. */
+    /* "Nothing recorded" is saved too, and must lead back to its adapter and a bridge's source. */
     copy->adapter = adapter_handle(slot);
+    if (!copy->platform && adapters[slot].ops.refresh)
+        copy->platform = platform;
+    if (store_newest_slot() == slot)
+        copy->flags |= SAVED_AS_NEWEST;
     *saved = copy;
     return UR_RESULT_SUCCESS;
 }
@@ -98,6 +111,8 @@ ur_result_t urRestoreLastResult(const ur_record_t *saved)
 
     ur_result_t result = restore(__func__, store_reinstate, saved);
 
+    if (saved->flags & SAVED_AS_NEWEST)
+        thread_results.newest_slot = adapter_slot(saved->adapter);
     urReleaseSnapshot(saved);
     return result;
 }

@@ -1,5 +1,6 @@
 #include "loader/platforms.h"
 
+#include "base/lock.h"
 #include "loader/decline.h"
 #include "loader/registry.h"
 #include "logger/logger.h"
@@ -115,9 +116,9 @@ ur_result_t platform_add(ur_adapter_handle_t adapter, ur_platform_handle_t platf
     added->handle = platform;
     memcpy(added->name, name, name_size);
 
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     bool inserted = locate(platform, &owner) == NOWHERE && insert(slot, added);
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
 
     if (inserted) {
         logger_print(slot, UR_LOGGER_LEVEL_INFO, "added platform %p, '%s'", (void *)platform, name);
@@ -150,12 +151,12 @@ ur_result_t platform_remove(ur_adapter_handle_t adapter, ur_platform_handle_t pl
 {
     unsigned slot = adapter_slot(adapter), owner;
 
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     unsigned index = locate(platform, &owner);
 
     if (index != NOWHERE && owner == slot)
         erase(slot, index);
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
 
     if (index == NOWHERE)
         return decline_platform("removing a platform", platform);
@@ -167,13 +168,13 @@ ur_result_t platform_remove(ur_adapter_handle_t adapter, ur_platform_handle_t pl
 
 uint32_t platform_list(unsigned slot, uint32_t capacity, ur_platform_handle_t *platforms)
 {
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     uint32_t count = owned_count[slot];
     const struct platform *platform = TAILQ_FIRST(&owned[slot]);
 
     for (uint32_t i = 0; i < capacity && i < count; i++, platform = TAILQ_NEXT(platform, siblings))
         platforms[i] = platform->handle;
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
     return count;
 }
 
@@ -183,11 +184,11 @@ ur_result_t urGetPlatformName(ur_platform_handle_t platform, const char **name)
 
     if (!name)
         return decline_null(__func__, "name");
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     unsigned index = locate(platform, &slot);
 
     *name = index == NOWHERE ? "" : details[index]->name;
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
     return index == NOWHERE ? decline_platform(__func__, platform) : UR_RESULT_SUCCESS;
 }
 

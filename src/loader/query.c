@@ -18,17 +18,24 @@ static const ur_record_t bad_queries[] = {
     [UNKNOWN_ADAPTER] = BAD_QUERY(INVALID_VALUE, "unknown adapter: it is not from urFindAdapter"),
 };
 
+THREAD_LOCAL struct refresh_state refresh_state;
+
 OUT_OF_LINE static void run_refresh(unsigned slot, ur_platform_handle_t platform)
 {
-    /* A refresh may make queries of its own. */
-    static THREAD_LOCAL uint32_t refreshing;
     KEEP_ERRNO;
+    struct refresh_state outer = refresh_state;
 
-    if (refreshing >> slot & 1)
+    if (outer.slots >> slot & 1)
         return;
-    refreshing ^= 1U << slot;
+    refresh_state = (struct refresh_state){outer.slots | 1U << slot, platform};
     adapters[slot].ops.refresh(platform);
-    refreshing ^= 1U << slot;
+    refresh_state = outer;
+}
+
+void query_refresh_each(uint32_t slots)
+{
+    for (; slots; slots &= slots - 1)
+        run_refresh((unsigned)__builtin_ctz(slots), NULL);
 }
 
 unsigned query_refresh(unsigned slot, ur_platform_handle_t platform)
@@ -66,6 +73,8 @@ static const ur_record_t *by_adapter(ur_adapter_handle_t adapter)
 
 static const ur_record_t *by_thread(void)
 {
+    query_refresh_all();
+
     unsigned slot = store_newest_slot();
 
     return slot == LOADER_SLOT ? &record_none : store_last(slot);
@@ -157,14 +166,15 @@ int32_t query_pi_last_error(ur_adapter_handle_t adapter, char **message)
 void urPrintLastResult(const char *prefix)
 {
     KEEP_ERRNO;
+    const ur_record_t *record = by_thread();
     struct text plain, line;
 
     text_start(&plain, 2 * MESSAGE_LIMIT);
     if (prefix && *prefix)
         text_append_format(&plain, "%s: ", prefix);
-    if (by_thread()->severity == UR_SEVERITY_WARNING)
+    if (record->severity == UR_SEVERITY_WARNING)
         text_append_string(&plain, "warning: ");
-    record_describe(by_thread(), &plain);
+    record_describe(record, &plain);
     text_note_loss(&plain);
     text_start(&line, 6 * plain.limit);
     text_append_escaped(&line, plain.data, plain.length);

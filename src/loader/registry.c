@@ -1,5 +1,6 @@
 #include "loader/registry.h"
 
+#include "base/lock.h"
 #include "base/span.h"
 #include "loader/decline.h"
 #include "logger/logger.h"
@@ -12,6 +13,7 @@
 
 struct adapter adapters[SLOT_COUNT];
 atomic_uint adapter_count;
+_Atomic uint32_t refreshing_slots;
 _Atomic(ur_injector_t) registry_injector;
 
 FORK_SAFE_MUTEX(lock, START_LOADER, (void)0, (void)0);
@@ -40,6 +42,8 @@ static void add(const ur_adapter_ops_t *ops, const char *path)
                          __ATOMIC_RELEASE);
         logger_mirror(slot, &link->log_level);
     }
+    if (adapter->ops.refresh)
+        atomic_fetch_or(&refreshing_slots, 1U << slot);
     atomic_store(&adapter->ready, true);
 }
 
@@ -53,10 +57,10 @@ void registry_start(void)
 
     KEEP_ERRNO;
 
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     if (!atomic_load(&adapter_count))
         add(&loader, "");
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
 }
 
 ur_adapter_handle_t registry_find(const char *name)
@@ -142,13 +146,13 @@ ur_result_t urAttachAdapter(const ur_adapter_ops_t *ops)
     const char *path = library_of(ops);
 
     registry_start();
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     ur_adapter_handle_t same_name = registry_find(ops->name);
     bool full = atomic_load(&adapter_count) == SLOT_COUNT;
 
     if (!same_name && !full)
         add(ops, path);
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
 
     if (same_name && adapters[adapter_slot(same_name)].ops.link != ops->link)
         return decline(UR_RESULT_ERROR_INVALID_OPERATION,
@@ -166,11 +170,11 @@ ur_result_t urAttachAdapter(const ur_adapter_ops_t *ops)
 
 void urSetInjector(ur_injector_t injector)
 {
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     atomic_store(&registry_injector, injector);
     for (unsigned slot = LOADER_SLOT + 1; slot < atomic_load(&adapter_count); slot++)
         __atomic_store_n(&adapters[slot].ops.link->injecting, injector != NULL, __ATOMIC_RELEASE);
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
 }
 
 const ur_code_t *code_find(const ur_code_set_t *set, int64_t value)

@@ -18,6 +18,8 @@ struct adapter {
 
 extern HIDDEN struct adapter adapters[SLOT_COUNT];
 extern HIDDEN atomic_uint adapter_count;
+/* A bit for each adapter that has a `refresh` function. */
+extern HIDDEN _Atomic uint32_t refreshing_slots;
 extern HIDDEN _Atomic(ur_injector_t) registry_injector;
 extern HIDDEN const ur_loader_services_t loader_services;
 

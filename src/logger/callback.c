@@ -3,6 +3,7 @@
  * pointer and wait until no thread names the old one. Bindings are reused but never freed. */
 #include "logger/callback.h"
 
+#include "base/lock.h"
 #include "logger/sink.h"
 
 #include <stdlib.h>
@@ -64,9 +65,9 @@ static void forget_other_threads(void)
 /* This also covers a thread that is cancelled inside a callback. */
 static void dismiss_self(void *caller)
 {
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     dismiss(caller);
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
     self = NULL;
 }
 
@@ -92,10 +93,10 @@ static struct caller *untaken_caller(void)
 
 OUT_OF_LINE static bool enrol_self(const char *message)
 {
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     if ((self = untaken_caller()))
         self->taken = true;
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
     if (!self)
         sink_complain("no memory to call the log callback with: %s", message);
     else if (have_exit_key)
@@ -171,7 +172,7 @@ bool callback_set(struct slot_range slots, ur_logger_callback_t function, void *
     struct binding *fresh[SLOT_COUNT] = {0};
     bool enough = true;
 
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     *ticket = ++last_ticket;
     for (unsigned slot = slots.first; function && enough && slot < slots.end; slot++)
         enough = (fresh[slot] = idle_binding(slot)) != NULL;
@@ -184,7 +185,7 @@ bool callback_set(struct slot_range slots, ur_logger_callback_t function, void *
         }
         publish(slot, fresh[slot]);
     }
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
     return enough;
 }
 
@@ -192,10 +193,10 @@ static bool old_calls_remain(unsigned slot, uint64_t ticket)
 {
     bool remain = false;
 
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     for (struct binding *binding = bindings[slot]; binding && !remain; binding = binding->next)
         remain = binding->replaced_at && binding->replaced_at <= ticket && is_running(binding);
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
     return remain;
 }
 
@@ -213,14 +214,14 @@ void callback_wait(struct slot_range slots, uint64_t ticket)
 
 void callback_set_level(struct slot_range slots, ur_logger_level_t level)
 {
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     for (unsigned slot = slots.first; slot < slots.end; slot++) {
         struct binding *binding = atomic_load(&current[slot]);
 
         if (binding)
             atomic_store(&binding->level, (int)level);
     }
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
 }
 
 int callback_level(unsigned slot)

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 
 struct capture {

@@ -1,5 +1,6 @@
 #include "logger/logger.h"
 
+#include "base/lock.h"
 #include "base/text.h"
 #include "logger/callback.h"
 #include "logger/capture.h"
@@ -86,17 +87,17 @@ static void update_thresholds(void)
 
 void logger_update_thresholds(void)
 {
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     update_thresholds();
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
 }
 
 void logger_mirror(unsigned slot, int *mirror)
 {
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     loggers[slot].mirror = mirror;
     update_thresholds();
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
 }
 
 /* Replaces the parts of `to` that the variable gives. */
@@ -131,7 +132,7 @@ void logger_open(unsigned slot, const char *name)
     for (char *letter = variable; *letter; letter++)
         *letter = ascii_upper(*letter);
 
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     if (slot == LOADER_SLOT) {
         common = (struct destination){LEVEL_UNSET, UR_LOGGER_LEVEL_ERROR, sink_stderr()};
         apply_variable(&common, "URLAST_LOG");
@@ -142,7 +143,7 @@ void logger_open(unsigned slot, const char *name)
         logger->to.level = UR_LOGGER_LEVEL_QUIET;
     make_prefixes(logger);
     update_thresholds();
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
 }
 
 OUT_OF_LINE static void write_line(const struct logger *logger, ur_logger_level_t level,

@@ -1,14 +1,14 @@
 #include "logger/sink.h"
 
+#include "base/lock.h"
 #include "base/text.h"
+#include "logger/descriptor.h"
 
 #include <fcntl.h>
 #include <limits.h>
-#include <poll.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { BUFFER_SIZE = 64 * 1024, FIRST_OWN_DESCRIPTOR = 3 };
@@ -17,7 +17,7 @@ struct sink {
     int descriptor;
     char *buffer; /* NULL for a stream, and for a file that has failed */
     size_t used;
-    bool pipe;
+    struct descriptor_traits traits;
     /* Marks the open file as ours, and is five times cheaper to read back than its inode. It is the
      * signal for O_ASYNC, which is never set. */
     int tag;
@@ -31,6 +31,8 @@ static struct sink standard_output = {.descriptor = STDOUT_FILENO};
 static struct sink *files;
 /* Set once nothing is sure to flush later: at exit, and in a child, which often ends by _exit. */
 static bool unbuffered;
+/* A signal handler may call exit in the middle of a line, and exit handlers may log. */
+static THREAD_LOCAL volatile sig_atomic_t writing;
 
 static void flush_files(void);
 FORK_SAFE_MUTEX(lock, START_SINKS, flush_files(), unbuffered = true);
@@ -45,48 +47,9 @@ struct sink *sink_stdout(void)
     return &standard_output;
 }
 
-/* Returns how much was written; if that is not all, errno says why. */
-static size_t write_fully(int descriptor, const char *bytes, size_t length)
-{
-    size_t done = 0;
-
-    while (done < length) {
-        ssize_t written = write(descriptor, bytes + done, length - done);
-
-        if (written > 0)
-            done += (size_t)written;
-        else if (written < 0 && errno == EAGAIN)
-            poll(&(struct pollfd){.fd = descriptor, .events = POLLOUT}, 1, -1);
-        else if (written == 0 || errno != EINTR)
-            break;
-    }
-    return done;
-}
-
-/* A pipe splits a write of over PIPE_BUF bytes, so processes that share one take turns. */
-static size_t write_unmixed(int descriptor, bool pipe, const char *bytes, size_t length)
-{
-    bool turn = pipe && fcntl(descriptor, F_SETLKW, &(struct flock){.l_type = F_WRLCK}) == 0;
-    size_t done = write_fully(descriptor, bytes, length);
-    KEEP_ERRNO;
-
-    if (turn)
-        fcntl(descriptor, F_SETLK, &(struct flock){.l_type = F_UNLCK});
-    return done;
-}
-
-/* Only the type, not fstat: asking for a file's times makes the next write to it dearer. */
-static bool is_pipe(int descriptor)
-{
-    struct statx status;
-
-    return statx(descriptor, "", AT_EMPTY_PATH, STATX_TYPE, &status) == 0 &&
-           S_ISFIFO(status.stx_mode);
-}
-
 static size_t write_stream(int descriptor, const char *bytes, size_t length)
 {
-    return write_unmixed(descriptor, is_pipe(descriptor), bytes, length);
+    return descriptor_write(descriptor, descriptor_examine(descriptor), bytes, length);
 }
 
 void sink_complain(const char *format, ...)
@@ -154,7 +117,7 @@ static void open_file(struct sink *sink)
     sink->opened_by = getpid();
     if (descriptor < 0 || fcntl(descriptor, F_SETSIG, sink->tag) != 0)
         give_up(sink, "open", path.data);
-    sink->pipe = is_pipe(descriptor);
+    sink->traits = descriptor_examine(descriptor);
     text_free(&path);
 }
 
@@ -179,7 +142,7 @@ static void write_now(struct sink *sink, const char *lines, size_t length)
     if (sink->buffer)
         revive_file(sink);
 
-    size_t done = sink->buffer ? write_unmixed(sink->descriptor, sink->pipe, lines, length)
+    size_t done = sink->buffer ? descriptor_write(sink->descriptor, sink->traits, lines, length)
                                : write_stream(sink->descriptor, lines, length);
 
     if (done < length && sink->descriptor != STDERR_FILENO) {
@@ -193,9 +156,11 @@ static void write_now(struct sink *sink, const char *lines, size_t length)
 
 static void flush_buffer(struct sink *sink)
 {
-    if (sink->buffer && sink->used)
-        write_now(sink, sink->buffer, sink->used);
+    size_t used = sink->used;
+
     sink->used = 0;
+    if (sink->buffer && used)
+        write_now(sink, sink->buffer, used);
 }
 
 static void flush_files(void)
@@ -206,39 +171,47 @@ static void flush_files(void)
 
 __attribute__((destructor)) static void flush_at_exit(void)
 {
-    pthread_mutex_lock(&lock);
+    if (!writing)
+        lock_take(&lock);
     flush_files();
     unbuffered = true;
-    pthread_mutex_unlock(&lock);
+    if (!writing)
+        lock_drop(&lock);
 }
 
 /* A line holds the lock for a few nanoseconds. Standing back lets the holder add many in a row,
  * where sleeping on the lock would make it pay a system call for each wake-up. */
 static void lock_politely(void)
 {
-    for (int attempt = 1; attempt <= 8; attempt++) {
+    for (int attempt = 1; attempt <= 8 && !locks_held_for_fork; attempt++) {
         if (LIKELY(pthread_mutex_trylock(&lock) == 0))
             return;
         for (int yields = 0; yields < 4 * attempt; yields++)
             sched_yield();
     }
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
 }
 
 void sink_write(struct sink *sink, const char *lines, size_t length, bool flush)
 {
+    if (UNLIKELY(writing)) {
+        write_now(sink, lines, length);
+        return;
+    }
+    writing = true;
     lock_politely();
     if (UNLIKELY(length > BUFFER_SIZE - sink->used))
         flush_buffer(sink);
     if (LIKELY(sink->buffer && length <= BUFFER_SIZE)) {
         memcpy(sink->buffer + sink->used, lines, length);
         sink->used += length;
-        if (flush || unbuffered)
+        if (flush || unbuffered || locks_held_for_fork)
             flush_buffer(sink);
     } else {
         write_now(sink, lines, length);
     }
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
+    writing = false;
 }
 
 static void make_absolute(struct text *absolute, struct span pattern)
@@ -276,7 +249,7 @@ struct sink *sink_file(struct span pattern)
     struct text absolute;
 
     make_absolute(&absolute, pattern);
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     /* Loggers that name one file share a buffer, which keeps their lines in order. */
     struct sink *sink = files;
 
@@ -284,7 +257,7 @@ struct sink *sink_file(struct span pattern)
         sink = sink->next;
     if (!sink)
         sink = add_file(&absolute);
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
     text_free(&absolute);
     return sink;
 }

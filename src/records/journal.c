@@ -1,5 +1,6 @@
 #include "records/journal.h"
 
+#include "base/lock.h"
 #include "records/record.h"
 
 #include <stdlib.h>
@@ -36,7 +37,7 @@ void journal_add(const ur_record_t *record)
     char *heap = size > RECORD_ROOM ? malloc(size) : NULL;
     size_t heap_size = heap ? size : 0;
 
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     uint64_t position = LOAD_RELAXED(end);
 
     while (position - first == JOURNAL_COUNT ||
@@ -51,7 +52,7 @@ void journal_add(const ur_record_t *record)
     page->heap_size = heap_size;
     heap_bytes += heap_size;
     atomic_store_explicit(&end, position + 1, memory_order_release);
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
 }
 
 uint64_t journal_end(void)
@@ -66,11 +67,11 @@ bool journal_read(uint64_t *cursor, const ur_record_t **snapshot, uint64_t *drop
     if (*cursor >= journal_end())
         return true;
 
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     uint64_t position = *cursor > first ? *cursor : first;
 
     *snapshot = record_duplicate(&pages[position % JOURNAL_COUNT].record);
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
     if (!*snapshot)
         return false;
     *dropped = position - *cursor;

@@ -1,5 +1,6 @@
 #include "records/store.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -92,16 +93,24 @@ static struct store *open_store(void)
     return thread_results.store = store;
 }
 
+/* The loader's if nothing is recorded. */
+static unsigned slot_of_highest_sequence(void)
+{
+    unsigned highest = LOADER_SLOT;
+
+    for (unsigned slot = LOADER_SLOT + 1; slot < SLOT_COUNT; slot++)
+        if (store_last(slot)->sequence > store_last(highest)->sequence)
+            highest = slot;
+    return highest;
+}
+
 unsigned store_newest_slot(void)
 {
     unsigned newest = thread_results.newest_slot;
 
     if (LIKELY(newest == LOADER_SLOT || store_last(newest)->severity != UR_SEVERITY_NONE))
         return newest;
-    for (unsigned slot = LOADER_SLOT + 1; slot < SLOT_COUNT; slot++)
-        if (store_last(slot)->sequence > store_last(newest)->sequence)
-            newest = slot;
-    return newest;
+    return slot_of_highest_sequence();
 }
 
 void store_compose(struct text *message)
@@ -243,7 +252,9 @@ void store_reinstate(unsigned slot, const ur_record_t *record, struct text *mess
     } else {
         fill_makeshift(slot, *record, message);
     }
-    if (slot != LOADER_SLOT)
+    if (slot == thread_results.newest_slot)
+        thread_results.newest_slot = slot_of_highest_sequence();
+    else if (store_last(slot)->sequence > store_last(store_newest_slot())->sequence)
         thread_results.newest_slot = slot;
     store_discard(message);
 }

@@ -80,7 +80,8 @@ void store_discard(struct text *message);
 void store_add(unsigned slot, const ur_record_t *record, struct text *message);
 /* The same result in other words, in the history too. The slot must hold one. */
 void store_amend(unsigned slot, const ur_record_t *record, struct text *message);
-/* The slot's last result again, without adding to the history. */
+/* The slot's last result again, without adding to the history. It is the thread's newest only if
+ * its sequence number says so. */
 void store_reinstate(unsigned slot, const ur_record_t *record, struct text *message);
 /* Does one of those three with the record's own message. */
 typedef void store_function(unsigned slot, const ur_record_t *record, struct text *message);

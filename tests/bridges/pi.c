@@ -79,6 +79,58 @@ TEST(each_plugin_and_thread_has_its_own_error)
     run_threads(4, use_both_plugins);
 }
 
+TEST(saving_and_restoring_one_plugin_leaves_the_other_alone)
+{
+    const ur_record_t *saved;
+
+    one = add_copy("a.so");
+    two = add_copy("b.so");
+    assert_ok(urSaveLastResult(one.platform, &saved));
+    one.set_error(-30, "clean-up");
+    two.set_error(-30, "real");
+    assert_last(two.platform, BAD_VALUE, "real");
+    assert_ok(urRestoreLastResult(saved));
+    assert_last(one.platform, UR_RESULT_SUCCESS, "");
+    assert_last(two.platform, BAD_VALUE, "real");
+}
+
+static void expect_two_clean(ur_logger_level_t level, const char *message, void *user_data)
+{
+    (void)level, (void)message, (void)user_data;
+    assert_last(two.platform, UR_RESULT_SUCCESS, "");
+}
+
+TEST(callback_may_query_another_plugin)
+{
+    one = add_copy("a.so");
+    two = add_copy("b.so");
+    assert_ok(urSetLoggerCallback(NULL, expect_two_clean, NULL, UR_LOGGER_LEVEL_ERROR));
+    one.set_error(-30, "first");
+    assert_last(one.platform, BAD_VALUE, "first");
+    assert_last(two.platform, UR_RESULT_SUCCESS, "");
+    assert_last(one.platform, BAD_VALUE, "first");
+}
+
+TEST(history_and_the_thread_query_see_the_plugins_error_in_its_place)
+{
+    const ur_record_t *cause;
+    const char *message;
+    uint32_t count;
+
+    one = add_copy("a.so");
+    one.set_error(-30, "stale");
+
+    uint64_t mark = urMarkHistory();
+
+    one.set_error(-30, "fresh");
+    assert_ok(urGetHistory(mark, 1, &cause, &count));
+    ck_assert_uint_eq(count, 1);
+    ck_assert_str_eq(cause->message, "fresh");
+    one.set_error(-30, "last");
+    urGetThreadLastResult(&message);
+    ck_assert_str_eq(message, "last");
+}
+
 TEST(error_is_logged_once_and_read_back_in_pi_numbering)
 {
     void *bridge = dlopen(build_path("lib/urlast/liburlast_pi.so"), RTLD_NOW);

@@ -115,7 +115,22 @@ TEST(restore_after_clean_up_brings_back_the_cause_but_not_as_news)
     assert_last(mock, LOST, "cause");
     ck_assert_int_eq(urGetThreadLastResult(&message), LOST);
     ck_assert_uint_eq(record_of(mock)->sequence, 1);
+    ck_assert_uint_eq(record_of(mock)->flags, 0);
     ck_assert_uint_eq(since(mark), 0);
+}
+
+TEST(restoring_an_older_result_leaves_the_newer_one_newest)
+{
+    const ur_record_t *saved;
+    const char *message;
+
+    mock = platform_of("mock");
+    fail_times(1);
+    urSetLastResult(platform_of("host"), LOST, 1, "newer");
+    assert_ok(urSaveLastResult(mock, &saved));
+    fail_times(2);
+    urRestoreLastResult(saved);
+    ck_assert_int_eq(urGetThreadLastResult(&message), LOST);
 }
 
 TEST(restoring_nothing_clears)

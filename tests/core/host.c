@@ -76,3 +76,36 @@ TEST(common_codes_have_unified_results)
         ck_assert_int_eq(record_of(platform_of("host"))->native, pairs[i][0]);
     }
 }
+
+static void use_the_dynamic_linker(ur_logger_level_t level, const char *message, void *user_data)
+{
+    (void)level, (void)message, (void)user_data;
+    dlerror();
+    ck_assert_ptr_nonnull(dlsym(RTLD_DEFAULT, "puts"));
+    UR_CHECK_ERRNO(close(-1));
+}
+
+TEST(first_failure_survives_a_callback_that_hears_the_adapter_load)
+{
+    assert_ok(urSetLoggerCallback(NULL, use_the_dynamic_linker, NULL, UR_LOGGER_LEVEL_INFO));
+    UR_CHECK_DL(dlopen("libabsent.so", RTLD_NOW));
+    assert_contains(record_of(platform_of("host"))->message, "dlopen: libabsent.so: cannot open");
+}
+
+static void *fail_to_close(void *unused)
+{
+    UR_CHECK_ERRNO(close(-1));
+    return unused;
+}
+
+TEST(first_failure_fits_on_the_smallest_stack)
+{
+    pthread_attr_t small;
+    pthread_t thread;
+
+    pthread_attr_init(&small);
+    pthread_attr_setstacksize(&small, SANITIZED ? MEBIBYTE : (size_t)PTHREAD_STACK_MIN);
+    ck_assert_int_eq(pthread_create(&thread, &small, fail_to_close, NULL), 0);
+    pthread_join(thread, NULL);
+    ck_assert_uint_eq(urMarkJournal(), 1);
+}

@@ -97,6 +97,27 @@ TEST(full_stdout_loses_nothing)
     assert_contains(outcome.err, "] mock error: error\n");
 }
 
+TEST_EACH(closed_pipe_and_size_limit_do_not_end_the_program, 2)
+{
+    setenv("URLAST_LOG", _i ? "level:info;output:file,log" : "level:info;output:-", 1);
+
+    struct outcome outcome =
+        run("cd %s; { (%s; %s flood; echo status $? >&2) | head -c 1 >/dev/null; } 2>&1 | cat",
+            scratch_path(""), _i ? "ulimit -f 8" : ":", build_path("tests/log-steps"));
+
+    assert_contains(outcome.out,
+                    _i ? "File too large; logging to stderr" : "Broken pipe; logging to stderr");
+    assert_contains(outcome.out, "mock info: flood\nstatus 0\n");
+}
+
+#if !SANITIZED /* they object to what the handler does */
+TEST_EACH(exit_from_a_signal_handler_does_not_hang, 10)
+{
+    ck_assert_int_eq(log_steps("level:info;output:file,log", "atexit signal").status, 0);
+    assert_contains(read_file(scratch_path("log")), "from atexit\n");
+}
+#endif
+
 TEST(path_may_hold_spaces_commas_colons_and_placeholders)
 {
     char host[256];
@@ -117,8 +138,8 @@ TEST(file_is_appended_to_and_nothing_is_lost_at_exit_or_doubled_by_fork)
     ck_assert_str_eq(log_steps(TO_FILE, "atexit info1 fork info2").err, "");
 
     const char *log = read_file(scratch_path("log"));
-    const char *const in_order[] = {"earlier\n", "info1\n", "from the child\n", "info2\n",
-                                    "from atexit\n"};
+    const char *const in_order[] = {"earlier\n",        "info1\n", "from a fork handler\n",
+                                    "from the child\n", "info2\n", "from atexit\n"};
 
     for (size_t i = 0; i < COUNT(in_order); i++) {
         ck_assert_uint_eq(count_of(log, in_order[i]), 1);

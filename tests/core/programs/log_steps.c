@@ -2,6 +2,8 @@
  * nothing. A step that is no command is logged by the mock adapter, at the level of its first
  * letter. */
 #include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -32,6 +34,40 @@ static void reuse_descriptors(void)
         abort();
 }
 
+static void exit_now(int signal)
+{
+    (void)signal;
+    exit(EXIT_SUCCESS); /* NOLINT(bugprone-signal-handler): programs do */
+}
+
+static void flood(void)
+{
+    for (int i = 0; i < 20000; i++)
+        urLog(mock, UR_LOGGER_LEVEL_INFO, "flood");
+}
+
+static void flood_until_a_signal(void)
+{
+    signal(SIGALRM, exit_now);
+    ualarm(5000, 0);
+    for (;;)
+        flood();
+}
+
+static void log_in_fork_handler(void)
+{
+    if (mock)
+        urLog(mock, UR_LOGGER_LEVEL_INFO, "from a fork handler");
+}
+
+/* Before any library's constructor, so that it is older than the core's own handlers. */
+static void register_fork_handler(void)
+{
+    pthread_atfork(log_in_fork_handler, NULL, NULL);
+}
+__attribute__((section(".preinit_array"),
+               used)) static void (*const early)(void) = register_fork_handler;
+
 int main(int argc, char **argv)
 {
     static const char levels[] = "diwe";
@@ -46,6 +82,10 @@ int main(int argc, char **argv)
             _exit(0);
         else if (strcmp(*step, "reuse") == 0)
             reuse_descriptors();
+        else if (strcmp(*step, "flood") == 0)
+            flood();
+        else if (strcmp(*step, "signal") == 0)
+            flood_until_a_signal();
         else if (strcmp(*step, "pid") == 0)
             printf("%d", (int)getpid());
         else if (strchr(levels, **step))

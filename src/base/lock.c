@@ -1,0 +1,3 @@
+#include "base/lock.h"
+
+THREAD_LOCAL unsigned locks_held_for_fork;
