@@ -50,38 +50,64 @@ ur_result_t environment_set(const char *variable, const char *value)
     return done ? UR_RESULT_SUCCESS : decline_no_memory(variable);
 }
 
-static bool list_names(const char *list, const char *separators, const char *path)
+/* The dynamic linker also splits at spaces, and has no way to quote one. */
+static const char *separators_of(const char *variable)
 {
-    while (*(list += strspn(list, separators))) {
-        size_t length = strcspn(list, separators);
-        char entry[PATH_MAX], resolved[PATH_MAX];
+    return strcmp(variable, "LD_PRELOAD") == 0 ? ": " : ":";
+}
 
-        snprintf(entry, sizeof entry, "%.*s", (int)length, list);
+/* Copies the next entry of the list, and returns false at its end. */
+static bool next_entry(const char **list, const char *variable, char entry[PATH_MAX])
+{
+    if (!*list || !*(*list += strspn(*list, separators_of(variable))))
+        return false;
+
+    size_t length = strcspn(*list, separators_of(variable));
+
+    snprintf(entry, PATH_MAX, "%.*s", (int)length, *list);
+    *list += length;
+    return true;
+}
+
+static bool is_listed(const char *variable, const char *path)
+{
+    char entry[PATH_MAX], resolved[PATH_MAX];
+
+    for (const char *list = getenv(variable); next_entry(&list, variable, entry);)
         if (strcmp(strchr(entry, '/') && realpath(entry, resolved) ? resolved : entry, path) == 0)
             return true;
-        list += length;
-    }
     return false;
+}
+
+/* Another install's copy of one of our files must go: two hooks would hook each other. */
+static bool is_other_copy(const char *entry, const char *path)
+{
+    return strncmp(basename(path), "liburlast", strlen("liburlast")) == 0 &&
+           strcmp(basename(entry), basename(path)) == 0;
 }
 
 static ur_result_t add_path(const char *variable, const char *path)
 {
-    /* The dynamic linker also splits at spaces, and has no way to quote one. */
-    const char *separators = strcmp(variable, "LD_PRELOAD") == 0 ? ": " : ":";
-    const char *separator = strpbrk(path, separators);
+    const char *separator = strpbrk(path, separators_of(variable));
     const char *list = getenv(variable);
-    char *longer;
+    char entry[PATH_MAX];
 
     if (separator)
         return ur_link.loader->decline(UR_RESULT_ERROR_INVALID_VALUE,
                                        "%s cannot hold %s, because the path contains '%c'",
                                        variable, path, *separator);
-    if (!list || !*list)
-        return environment_set(variable, path);
-    if (list_names(list, separators, path))
+    if (is_listed(variable, path))
         return UR_RESULT_SUCCESS;
-    if (asprintf(&longer, "%s%s%s", list, list[strlen(list) - 1] == ':' ? "" : ":", path) < 0)
+
+    char *longer = malloc((list ? strlen(list) : 0) + strlen(path) + 2), *end = longer;
+
+    if (!longer)
         return decline_no_memory(variable);
+    /* What lies between the entries is kept too: an empty one can have a meaning. */
+    for (const char *from = list; next_entry(&list, variable, entry); from = list)
+        if (!is_other_copy(entry, path))
+            end = mempcpy(end, from, (size_t)(list - from));
+    stpcpy(end == longer ? end : stpcpy(end, ":"), path);
 
     ur_result_t result = environment_set(variable, longer);
 
@@ -98,17 +124,42 @@ ur_result_t environment_add(const char *variable, const char *entry)
     return result;
 }
 
+/* A path with a space is preloaded by its name alone, from the library path. */
+static ur_result_t add_preload(char *path)
+{
+    char *name = basename(path);
+    ur_result_t result = UR_RESULT_SUCCESS;
+
+    if (strchr(path, ' ')) {
+        name[-1] = '\0';
+        result = environment_add("LD_LIBRARY_PATH", path);
+        path = name;
+    }
+    if (result == UR_RESULT_SUCCESS)
+        result = environment_add("LD_PRELOAD", path);
+    /* Without this, a program built with gcc's AddressSanitizer refuses any preloaded library. */
+    return result ? result : environment_add("ASAN_OPTIONS", "verify_asan_link_order=0");
+}
+
 ur_result_t environment_add_own(const char *variable, const char *sibling)
 {
     char path[PATH_MAX];
     ur_result_t result = environment_own_path(sibling, path);
 
-    if (result == UR_RESULT_SUCCESS)
-        result = environment_add(variable, path);
-    /* Without this, a program built with gcc's AddressSanitizer refuses any preloaded library. */
-    if (result == UR_RESULT_SUCCESS && strcmp(variable, "LD_PRELOAD") == 0)
-        result = environment_add("ASAN_OPTIONS", "verify_asan_link_order=0");
-    return result;
+    if (result != UR_RESULT_SUCCESS)
+        return result;
+    return strcmp(variable, "LD_PRELOAD") == 0 ? add_preload(path)
+                                               : environment_add(variable, path);
+}
+
+bool environment_lists_own(const char *variable)
+{
+    int saved_errno = errno;
+    char path[PATH_MAX];
+    bool listed = find_own_path(NULL, path) == UR_RESULT_SUCCESS && is_listed(variable, path);
+
+    errno = saved_errno;
+    return listed;
 }
 
 ur_result_t environment_preload_hook(void)

@@ -10,13 +10,16 @@
 ur_result_t environment_own_path(const char *sibling, char path[PATH_MAX]);
 
 /* Adds that path to the end of a ':'-separated list, unless an entry already names the file.
- * Declines if the list cannot hold the path. For LD_PRELOAD it also extends ASAN_OPTIONS. */
+ * Another install's copy of it is dropped. Declines if the list cannot hold the path. For
+ * LD_PRELOAD it also extends ASAN_OPTIONS. */
 ur_result_t environment_add_own(const char *variable, const char *sibling);
 /* The same for an entry given as it is. */
 ur_result_t environment_add(const char *variable, const char *entry);
 
 /* Has the programs that this one starts preload liburlast-hook.so for this adapter. */
 ur_result_t environment_preload_hook(void);
+
+bool environment_lists_own(const char *variable);
 
 /* setenv that declines on failure. */
 ur_result_t environment_set(const char *variable, const char *value);

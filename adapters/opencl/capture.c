@@ -92,7 +92,7 @@ static bool connect_preloaded_hook(void)
 
 ur_result_t capture_enable(void)
 {
-    bool launched = connect_preloaded_hook();
+    bool launched = connect_preloaded_hook() && environment_lists_own("OPENCL_LAYERS");
     struct search search;
 
     if (driver_is_layered())

@@ -43,8 +43,10 @@ static ur_result_t find_calls(ur_opencl_log_t *log)
 static ur_result_t make_platform_known(ur_platform_handle_t platform)
 {
     ur_adapter_handle_t adapter;
+    const ur_record_t *record;
 
-    if (urGetPlatformAdapter(platform, &adapter) == UR_RESULT_SUCCESS)
+    /* A query, because it logs no error for a platform that is not known yet. */
+    if (urGetLastRecord(platform, &record) == UR_RESULT_SUCCESS)
         return UR_RESULT_SUCCESS;
 
     ur_result_t result = urFindAdapter("opencl", &adapter);

@@ -78,6 +78,15 @@ void *library_open(const char *path)
     return library;
 }
 
+/* With two copies of the core in a process, modules are linked with the first, whoever opens them.
+ */
+static bool is_first_copy(void)
+{
+    void *first = dlopen("liburlast.so.0", RTLD_NOW | RTLD_NOLOAD);
+
+    return !first || dlsym(first, "urGetLoaderError") == (void *)urGetLoaderError;
+}
+
 /* Reporting to urlast(1) and fault injection stay out of the core, and out of any process that did
  * not ask for them. Each module starts itself. */
 __attribute__((constructor(START_MODULES))) static void load_requested_modules(void)
@@ -94,7 +103,7 @@ __attribute__((constructor(START_MODULES))) static void load_requested_modules(v
         const char *value = secure_getenv(modules[i].variable);
         char path[PATH_MAX + NAME_SIZE];
 
-        if (!value || !*value)
+        if (!value || !*value || !is_first_copy())
             continue;
         snprintf(path, sizeof path, "%s/%s", home, modules[i].file);
         if (!library_open(path))

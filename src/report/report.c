@@ -66,6 +66,16 @@ static void print_once(const ur_record_t *record)
     remember(key, 0);
 }
 
+/* A driver's compiler may have a handler for it, which would let the program run on. */
+static void trap(void)
+{
+    struct sigaction before;
+
+    sigaction(SIGTRAP, &(struct sigaction){.sa_handler = SIG_DFL}, &before);
+    raise(SIGTRAP);
+    sigaction(SIGTRAP, &before, NULL);
+}
+
 static void count_or_deliver(const struct report *report)
 {
     uint64_t origin = hash_origin(report);
@@ -84,7 +94,7 @@ static void count_or_deliver(const struct report *report)
     if (reply.scope < REPORT_COUNT_NONE)
         remember(key_for(reply.scope, origin, report->record), reply.counter);
     if (reply.trap)
-        raise(SIGTRAP);
+        trap();
 }
 
 /* The call that failed may be no cancellation point, and must not become one. */

@@ -3,7 +3,6 @@
 #include "output.h"
 #include "report/hash.h"
 
-#include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +17,8 @@ static unsigned char known_lines[KNOWN_LINE_BITS / 8];
 
 static struct {
     bool was_injected;
-    char call[128], code_name[128], code[32];
+    char call[128], code_name[128];
+    int64_t code;
     char complaint[LONGEST_QUOTE + 1];
 } heard;
 
@@ -40,11 +40,26 @@ static bool mentions(const char *line, const char *word)
     return *word && strcasestr(line, word);
 }
 
+/* As a word of its own, in decimal or hex. */
+static bool mentions_code(const char *line)
+{
+    static const char breaks[] = " \t\r\n()[]=:,;!'\"";
+
+    for (char *end; *(line += strspn(line, breaks)); line += strcspn(line, breaks)) {
+        bool is_code = strtoll(line, &end, 0) == heard.code && end != line;
+
+        end += *end == '.';
+        if (is_code && strchr(breaks, *end))
+            return true;
+    }
+    return false;
+}
+
 static bool is_complaint(const char *line)
 {
     return mentions(line, "error") || mentions(line, "fail") || mentions(line, "cannot") ||
            mentions(line, "could not") || mentions(line, "unable") || mentions(line, heard.call) ||
-           mentions(line, heard.code_name) || (*heard.code == '-' && mentions(line, heard.code));
+           mentions(line, heard.code_name) || mentions_code(line);
 }
 
 void outcome_hear_line(int stream, const char *line, size_t length)
@@ -62,7 +77,7 @@ void outcome_note_injection(const struct failure *failure)
     heard.was_injected = true;
     snprintf(heard.call, sizeof heard.call, "%s", failure->record.call);
     snprintf(heard.code_name, sizeof heard.code_name, "%s", failure->record.native_name);
-    snprintf(heard.code, sizeof heard.code, "%" PRId64, failure->record.native);
+    heard.code = failure->record.native;
 }
 
 int outcome_crash_signal(const struct trial *trial)

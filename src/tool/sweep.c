@@ -181,7 +181,7 @@ int command_sweep(int argc, char **argv)
     int interruption = run_rows(program, &clean);
 
     show_progress("");
-    table_print(rows, row_count, program[0]);
+    table_print(rows, row_count, program);
     if (interruption)
         launch_die_of(interruption);
     for (size_t i = 0; i < row_count; i++)

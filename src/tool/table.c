@@ -49,22 +49,37 @@ static void print_rows(const struct row *rows, size_t row_count, size_t counts[O
         }
 }
 
-static void print_totals(size_t row_count, const size_t counts[OUTCOMES], const char *program)
+/* Quoted, where a shell would take it apart. */
+static void print_word(const char *word)
+{
+    bool quoted = !*word || strpbrk(word, " \t\n!\"#$&'()*;<>?[\\]`{|}~");
+
+    fputs(quoted ? " '" : " ", stdout);
+    for (size_t length; *word; word += length + (word[length] != '\0')) {
+        length = strcspn(word, "'");
+        escape_print(stdout, word, length);
+        fputs(word[length] ? "'\\''" : "", stdout);
+    }
+    fputs(quoted ? "'" : "", stdout);
+}
+
+static void print_totals(size_t row_count, const size_t counts[OUTCOMES], char *const *command)
 {
     printf("\n%zu run%s", row_count, row_count == 1 ? "" : "s");
     for (enum outcome outcome = 0; outcome < OUTCOMES; outcome++)
         if (outcome != OUTCOME_UNREACHED || counts[outcome] > 0)
             printf("%c %zu %s", outcome == 0 ? ':' : ',', counts[outcome], outcome_names[outcome]);
-    fputs("\nTo repeat one: urlast run --inject RULE -- ", stdout);
-    escape_puts(stdout, program);
+    fputs("\nTo repeat one: urlast run --inject RULE --", stdout);
+    for (; *command; command++)
+        print_word(*command);
     putchar('\n');
     fflush(stdout);
 }
 
-void table_print(const struct row *rows, size_t row_count, const char *program)
+void table_print(const struct row *rows, size_t row_count, char *const *command)
 {
     size_t counts[OUTCOMES] = {0};
 
     print_rows(rows, row_count, counts);
-    print_totals(row_count, counts, program);
+    print_totals(row_count, counts, command);
 }

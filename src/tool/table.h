@@ -12,6 +12,6 @@ struct row {
 };
 
 /* Prints the rows on stdout, worst first, and then their totals. */
-void table_print(const struct row *rows, size_t row_count, const char *program);
+void table_print(const struct row *rows, size_t row_count, char *const *command);
 
 #endif

@@ -56,6 +56,17 @@ TEST_EACH(printed_and_captured_lines_are_the_same_optimised_or_not, 2)
 }
 END_TEST
 
+TEST(making_a_log_logs_no_error)
+{
+    char *text;
+
+    urBeginLogCapture(UR_LOGGER_LEVEL_WARN);
+    urReleaseOpenCLLog(runtime_log(0));
+    urEndLogCapture(&text);
+    ck_assert_str_eq(keep(text), "");
+}
+END_TEST
+
 TEST(pointers_doubles_and_levels_reach_the_platforms_logger)
 {
     ur_opencl_log_t *log = runtime_log(0);

@@ -27,6 +27,52 @@ TEST_EACH(moved_install_runs_the_main_job, getenv("INSTALLED_FROM_GIT") ? 2 : 1)
                     "Portable Computing Language");
 }
 
+TEST(install_with_a_space_in_its_path_captures_and_nests_with_another)
+{
+    use_install("archive");
+    build("cc", "opencl.c", "-lOpenCL");
+    output_of("cp -R $P \"$S/my prefix\"; cp -R $P $S/other; mkdir $S/no-vendors");
+
+    const char *out = output_of("! OCL_ICD_VENDORS=$S/no-vendors \"$S/my prefix/bin/urlast\" run "
+                                "/usr/bin/python3 examples/last_result.py");
+
+    assert_contains(out, "urlast: clGetPlatformIDs: CL_PLATFORM_NOT_FOUND_KHR");
+    assert_lacks(out, "not watched");
+    assert_contains(output_of("unset LD_LIBRARY_PATH; $P/bin/urlast run $S/other/bin/urlast run "
+                              "env LD_LIBRARY_PATH=$P/lib $S/example"),
+                    "urlast: 2 failures\n");
+}
+
+TEST(second_copy_of_the_core_says_it_is_too_late_and_doubles_no_report)
+{
+    use_install("archive");
+    write_file(scratch_path("late.py"),
+               "import ctypes as c, sys\n"
+               "opencl, platform, adapter = c.CDLL('libOpenCL.so.1'), c.c_void_p(), c.c_void_p()\n"
+               "opencl.clGetPlatformIDs(1, c.byref(platform), None)\n"
+               "second = c.CDLL(sys.argv[1])\n"
+               "second.urFindAdapter(b'opencl', c.byref(adapter))\n"
+               "print('capture gave', second.urEnableCapture(adapter))\n"
+               "opencl.clFinish(None)\n");
+
+    const char *out = output_of("cp -R $P $S/other; $P/bin/urlast run /usr/bin/python3 $S/late.py "
+                                "$S/other/lib/liburlast.so.0");
+
+    assert_contains(out, "capture gave 1\n");
+    assert_contains(out, "urlast: 1 failure\n");
+}
+
+TEST(break_is_not_swallowed_by_the_drivers_own_handler)
+{
+    use_install("archive");
+    build("cc", "opencl.c", "-lOpenCL");
+
+    struct outcome outcome = run("ulimit -c 0; $P/bin/urlast run --break $S/example");
+
+    assert_contains(outcome.err, "no debugger caught the break");
+    assert_lacks(outcome.err, "clEnqueueNDRangeKernel");
+}
+
 TEST(cmake_finds_the_package_and_checks_its_version)
 {
     use_install("archive");

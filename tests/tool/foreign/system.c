@@ -152,6 +152,19 @@ TEST(sweep_counts_each_process_apart_and_sees_crashes_through_a_shell)
 }
 END_TEST
 
+static const char *const answers[][2] = {
+    {"9001.", "1 reported"}, {"0x2329", "1 reported"}, {"19001", "0 reported"}};
+
+TEST_EACH(sweep_hears_the_bare_code_and_repeats_the_whole_command, COUNT(answers))
+{
+    const char *script = format("%s call 1; [ -z \"$URLAST_INJECT\" ] || echo gave $0", SUBJECT);
+    const char *out = run("%s sweep -- sh -c '%s' %s \"it's\"", URLAST, script, answers[_i][0]).out;
+
+    assert_contains(out, answers[_i][1]);
+    assert_contains(out, format("RULE -- sh -c '%s' %s 'it'\\''s'\n", script, answers[_i][0]));
+}
+END_TEST
+
 TEST(sweep_marks_a_call_that_does_not_come_again)
 {
     assert_contains(run("%s sweep -- sh -c 'mkdir %s && %s call 1; true'", URLAST,
