@@ -97,10 +97,16 @@ static struct store *open_store(void)
 static unsigned slot_of_highest_sequence(void)
 {
     unsigned highest = LOADER_SLOT;
+    uint64_t sequence = 0;
 
-    for (unsigned slot = LOADER_SLOT + 1; slot < SLOT_COUNT; slot++)
-        if (store_last(slot)->sequence > store_last(highest)->sequence)
+    for (unsigned slot = LOADER_SLOT + 1; slot < SLOT_COUNT; slot++) {
+        const ur_record_t *record = store_last(slot);
+
+        if (UNLIKELY(record->sequence > sequence)) {
+            sequence = record->sequence;
             highest = slot;
+        }
+    }
     return highest;
 }
 

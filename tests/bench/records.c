@@ -48,10 +48,19 @@ BENCH_LOOP(query_intel, const char *out; int32_t code;
 BENCH_LOOP(query_libgit2, BENCH_USE(git_error_last()))
 BENCH_LOOP(empty_call, BENCH_USE(urMarkJournal()))
 
+/* So that a second thread, which is new in each round, reads a record too. */
+static void fail_and_query(size_t count, const void *argument)
+{
+    urSetLastResult(platform, FAILED, -54, LITERAL);
+    query(count, argument);
+}
+
 static void time_queries(void)
 {
     void (*intel)(size_t, const void *) = intel_last_error ? query_intel : NULL;
 
+    BENCH("Query on a thread that never failed", {"urGetLastResult", query},
+          {"Intel's urAdapterGetLastError", intel, .faster_by = 3});
     urSetLastResult(platform, FAILED, -54, LITERAL);
     git_error_set_str(GIT_ERROR_INVALID, LITERAL);
     BENCH("Query", {"urGetLastResult", query},
@@ -63,8 +72,9 @@ static void time_queries(void)
           {"urGetAdapterLastRecord", query_adapter_record}, {"urGetThreadLastResult", query_thread},
           {"urGetThreadLastRecord", query_thread_record}, {"piPluginGetLastError", query_pi},
           {"Intel's urAdapterGetLastError", intel});
-    BENCH("Query, 2 threads", {"urGetLastResult", query, .threads = 2},
-          {"the same, 1 thread", query, .slower_by_at_most = 1.3},
+    BENCH("Query, 2 threads", {"urGetLastResult", fail_and_query, .threads = 2},
+          {"the same, 1 thread", fail_and_query, .slower_by_at_most = 1.3},
+          {"floor, 2 threads", empty_call, .threads = 2}, {"floor, 1 thread", empty_call},
           {"Intel's urAdapterGetLastError", intel, .threads = 2, .faster_by = 3});
 
     for (size_t i = 0; i < MANY; i++) {
