@@ -2,10 +2,15 @@
 
 #include <stddef.h>
 
-enum { SLOTS_SEARCHED = 32 };
+enum { ARGUMENTS_PER_SLOT = 64, SLOTS_SEARCHED = 32 };
 
 /* Only the pages that kernels hash to are ever backed by memory. */
-struct argument_slot argument_slots[(1 << ARGUMENT_SLOT_BITS) + SLOTS_SEARCHED];
+static struct slot {
+    _Atomic uintptr_t key; /* the kernel's address plus index / 64, or 0 */
+    _Atomic uint64_t unset;
+} slots[ARGUMENT_HASHES + SLOTS_SEARCHED];
+
+_Atomic uint16_t arguments_pending[ARGUMENT_HASHES];
 
 /* A kernel begins with a pointer, so the 8 addresses from its own belong to no other. */
 static uintptr_t key_of(const void *kernel, uint32_t index)
@@ -18,41 +23,46 @@ static uint64_t bit_of(uint32_t index)
     return UINT64_C(1) << index % ARGUMENTS_PER_SLOT;
 }
 
-static struct argument_slot *find(const void *kernel, uint32_t index)
+static struct slot *find(const void *kernel, uint32_t index)
 {
-    uintptr_t key = key_of(kernel, index);
-    struct argument_slot *home = arguments_home(key);
+    struct slot *home = &slots[arguments_hash(kernel, 0)];
 
     for (size_t i = 0; index < ARGUMENTS_FOLLOWED && i < SLOTS_SEARCHED; i++)
-        if (atomic_load_explicit(&home[i].key, memory_order_relaxed) == key)
+        if (atomic_load_explicit(&home[i].key, memory_order_relaxed) == key_of(kernel, index))
             return &home[i];
     return NULL;
 }
 
-static void claim(uintptr_t key)
+static struct slot *claim(const void *kernel, uint32_t index)
 {
-    struct argument_slot *home = arguments_home(key);
+    struct slot *home = &slots[arguments_hash(kernel, 0)];
 
-    for (size_t i = 0; i < SLOTS_SEARCHED; i++) {
-        uintptr_t empty = 0;
-
-        if (atomic_compare_exchange_strong(&home[i].key, &empty, key)) {
-            home[i].unset = UINT64_MAX;
-            return;
-        }
-    }
+    for (size_t i = 0; i < SLOTS_SEARCHED; i++)
+        if (atomic_compare_exchange_strong(&home[i].key, &(uintptr_t){0}, key_of(kernel, index)))
+            return &home[i];
+    return NULL;
 }
 
 void arguments_follow(const void *kernel, uint32_t count)
 {
-    for (uint32_t i = 0; i < count && i < ARGUMENTS_FOLLOWED; i += ARGUMENTS_PER_SLOT)
-        claim(key_of(kernel, i));
+    struct slot *slot = NULL;
+
+    for (uint32_t index = 0; index < count && index < ARGUMENTS_FOLLOWED; index++) {
+        if (index % ARGUMENTS_PER_SLOT == 0)
+            slot = claim(kernel, index);
+        if (slot) {
+            slot->unset |= bit_of(index);
+            arguments_pending[arguments_hash(kernel, index)]++;
+        }
+    }
 }
 
 void arguments_forget(const void *kernel, uint32_t count)
 {
-    for (uint32_t i = 0; i < count; i += ARGUMENTS_PER_SLOT) {
-        struct argument_slot *slot = find(kernel, i);
+    for (uint32_t index = 0; index < count && index < ARGUMENTS_FOLLOWED; index++)
+        arguments_note_set(kernel, index);
+    for (uint32_t index = 0; index < count; index += ARGUMENTS_PER_SLOT) {
+        struct slot *slot = find(kernel, index);
 
         if (slot)
             slot->key = 0;
@@ -61,15 +71,16 @@ void arguments_forget(const void *kernel, uint32_t count)
 
 void arguments_mark_set(const void *kernel, uint32_t index)
 {
-    struct argument_slot *slot = find(kernel, index);
+    struct slot *slot = find(kernel, index);
 
-    if (slot && slot->unset & bit_of(index))
-        slot->unset &= ~bit_of(index);
+    if (slot && slot->unset & bit_of(index) &&
+        atomic_fetch_and(&slot->unset, ~bit_of(index)) & bit_of(index))
+        arguments_pending[arguments_hash(kernel, index)]--;
 }
 
 bool arguments_is_unset(const void *kernel, uint32_t index)
 {
-    struct argument_slot *slot = find(kernel, index);
+    struct slot *slot = find(kernel, index);
 
     return slot && slot->unset & bit_of(index);
 }

@@ -7,20 +7,19 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { ARGUMENT_SLOT_BITS = 18, ARGUMENTS_PER_SLOT = 64, ARGUMENTS_FOLLOWED = 512 };
+enum { ARGUMENT_HASHES = 1 << 18, ARGUMENTS_FOLLOWED = 512 };
 
-struct argument_slot {
-    _Atomic uintptr_t key; /* the kernel's address plus index / 64, or 0 */
-    _Atomic uint64_t unset;
-};
+/* How many unset arguments have each hash. It is an eighth the size of the slots, so it stays in
+ * the cache when a program has thousands of kernels. */
+extern __attribute__((visibility("hidden"))) _Atomic uint16_t arguments_pending[ARGUMENT_HASHES];
 
-extern __attribute__((visibility("hidden"))) struct argument_slot argument_slots[];
-
-/* Kernels that are near in memory get slots that are near, which spares the cache and the TLB. The
+/* Kernels that are near in memory get hashes that are near, which spares the cache and the TLB. The
  * second term spreads the heaps of different threads, whose addresses end alike. */
-static inline struct argument_slot *arguments_home(uintptr_t key)
+static inline uintptr_t arguments_hash(const void *kernel, uint32_t index)
 {
-    return &argument_slots[((key >> 7) + (key >> 25) * 40503) % (1 << ARGUMENT_SLOT_BITS)];
+    uintptr_t address = (uintptr_t)kernel;
+
+    return ((address >> 7) + (address >> 25) * 40503 + index) % ARGUMENT_HASHES;
 }
 
 void arguments_follow(const void *kernel, uint32_t count);
@@ -29,15 +28,11 @@ void arguments_forget(const void *kernel, uint32_t count);
 bool arguments_is_unset(const void *kernel, uint32_t index);
 void arguments_mark_set(const void *kernel, uint32_t index);
 
-/* The same, with the usual case in two loads. */
+/* The same, with the usual case in one load. */
 static inline void arguments_note_set(const void *kernel, uint32_t index)
 {
-    struct argument_slot *slot = arguments_home((uintptr_t)kernel);
-
-    if (__builtin_expect(atomic_load_explicit(&slot->key, memory_order_relaxed) !=
-                                 (uintptr_t)kernel ||
-                             index >= ARGUMENTS_PER_SLOT ||
-                             atomic_load_explicit(&slot->unset, memory_order_relaxed) >> index & 1,
+    if (__builtin_expect(atomic_load_explicit(&arguments_pending[arguments_hash(kernel, index)],
+                                              memory_order_relaxed),
                          0))
         arguments_mark_set(kernel, index);
 }
