@@ -83,6 +83,10 @@ ur_result_t library_open(struct library *library)
         /* A file that is there but broken says more than one that is missing. */
         if (problem && (!*reason || !strstr(problem, *file) || !strstr(problem, strerror(ENOENT))))
             snprintf(reason, sizeof reason, "%s", problem);
+        if (problem)
+            UR_LOG(UR_LOGGER_LEVEL_DEBUG, "skipped %s", problem);
+        else
+            UR_LOG(UR_LOGGER_LEVEL_INFO, "loaded %s", *file);
     }
     errno = saved_errno;
     if (!handle)

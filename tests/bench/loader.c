@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/wait.h>
 #include <urlast/mock.h>
+#include <urlast/tool.h>
 
 static void start_true(char *const *environment)
 {
@@ -41,6 +42,31 @@ BENCH_LOOP(result_name, BENCH_USE(urGetResultName((ur_result_t)(turn % 64))))
 BENCH_LOOP(errno_name, BENCH_USE(strerror((int)(turn % 32))))
 BENCH_LOOP(print, urPrintLastResult("bench"))
 BENCH_LOOP(print_errno, errno = ENOENT; perror("bench"))
+
+static void ignore_record(const ur_record_t *record)
+{
+    (void)record;
+}
+
+BENCH_LOOP(enable, urEnableCapture((ur_adapter_handle_t)argument))
+BENCH_LOOP(probe, urProbeBackend((ur_adapter_handle_t)argument))
+BENCH_LOOP(set_option, urSetAdapterOption((ur_adapter_handle_t)argument, "sync", "0"))
+BENCH_LOOP(prepare, urPrepareLaunch((ur_adapter_handle_t)argument))
+BENCH_LOOP(set_injector, urSetInjector(NULL))
+BENCH_LOOP(observe, urObserveRecords(ignore_record))
+
+/* Last, because these change the environment and add an observer for good. */
+static void time_set_up(void)
+{
+    ur_adapter_handle_t opencl;
+
+    if (urFindAdapter("opencl", &opencl) == UR_RESULT_SUCCESS &&
+        urEnableCapture(opencl) == UR_RESULT_SUCCESS)
+        BENCH("Set-up calls on OpenCL, repeated", {"urEnableCapture", enable, opencl},
+              {"urProbeBackend", probe, opencl}, {"urSetAdapterOption", set_option, opencl},
+              {"urPrepareLaunch", prepare, opencl}, {"urSetInjector", set_injector},
+              {"urObserveRecords", observe});
+}
 
 static void time_calls(const char *title)
 {
@@ -76,5 +102,6 @@ int main(void)
     if (!freopen("/dev/null", "w", stderr) || setvbuf(stderr, NULL, _IONBF, 0) != 0)
         abort();
     BENCH("Print the last result", {"urPrintLastResult", print}, {"perror", print_errno});
+    time_set_up();
     return 0;
 }
