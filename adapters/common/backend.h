@@ -55,8 +55,6 @@ bool capture_is_own(const void *caller);
 
 /* ---- report.c ---- */
 
-/* Returns NULL for a code that the set lacks. The codes must be in order of value. */
-const ur_code_t *report_find_code(const ur_code_set_t *set, int64_t native);
 bool report_is_failure(const ur_code_set_t *set, int64_t native);
 /* Explains and records the failure, frees the texts, and returns the unified result. */
 ur_result_t report_failure(struct report *report);

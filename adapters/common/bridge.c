@@ -1,5 +1,7 @@
 #include "common/bridge.h"
 
+#include "common/fingerprint.h"
+
 #include <pthread.h>
 #include <stdatomic.h>
 
@@ -134,10 +136,8 @@ void bridge_refresh(ur_platform_handle_t platform, void (*look)(unsigned source)
 
 bool bridge_is_news(unsigned source, int32_t code, const char *text)
 {
-    uint64_t fingerprint = (uint32_t)code, before = view.fingerprints[source];
+    uint64_t fingerprint = fingerprint_of(text, (uint32_t)code), before = view.fingerprints[source];
 
-    for (; text && *text; text++)
-        fingerprint = (fingerprint ^ (unsigned char)*text) * UINT64_C(0x100000001b3) + 1;
     view.fingerprints[source] = fingerprint;
     return fingerprint && fingerprint != before;
 }

@@ -26,15 +26,6 @@ static ur_result_t find_own_path(const char *sibling, char path[PATH_MAX])
     return UR_RESULT_SUCCESS;
 }
 
-ur_result_t environment_own_path(const char *sibling, char path[PATH_MAX])
-{
-    int saved_errno = errno;
-    ur_result_t result = find_own_path(sibling, path);
-
-    errno = saved_errno;
-    return result;
-}
-
 static ur_result_t decline_no_memory(const char *variable)
 {
     return ur_link.loader->decline(UR_RESULT_ERROR_OUT_OF_HOST_MEMORY, "no memory to set %s",
@@ -115,15 +106,6 @@ static ur_result_t add_path(const char *variable, const char *path)
     return result;
 }
 
-ur_result_t environment_add(const char *variable, const char *entry)
-{
-    int saved_errno = errno;
-    ur_result_t result = add_path(variable, entry);
-
-    errno = saved_errno;
-    return result;
-}
-
 /* A path with a space is preloaded by its name alone, from the library path. */
 static ur_result_t add_preload(char *path)
 {
@@ -132,24 +114,25 @@ static ur_result_t add_preload(char *path)
 
     if (strchr(path, ' ')) {
         name[-1] = '\0';
-        result = environment_add("LD_LIBRARY_PATH", path);
+        result = add_path("LD_LIBRARY_PATH", path);
         path = name;
     }
     if (result == UR_RESULT_SUCCESS)
-        result = environment_add("LD_PRELOAD", path);
+        result = add_path("LD_PRELOAD", path);
     /* Without this, a program built with gcc's AddressSanitizer refuses any preloaded library. */
-    return result ? result : environment_add("ASAN_OPTIONS", "verify_asan_link_order=0");
+    return result ? result : add_path("ASAN_OPTIONS", "verify_asan_link_order=0");
 }
 
 ur_result_t environment_add_own(const char *variable, const char *sibling)
 {
+    int saved_errno = errno;
     char path[PATH_MAX];
-    ur_result_t result = environment_own_path(sibling, path);
+    ur_result_t result = find_own_path(sibling, path);
 
-    if (result != UR_RESULT_SUCCESS)
-        return result;
-    return strcmp(variable, "LD_PRELOAD") == 0 ? add_preload(path)
-                                               : environment_add(variable, path);
+    if (result == UR_RESULT_SUCCESS)
+        result = strcmp(variable, "LD_PRELOAD") == 0 ? add_preload(path) : add_path(variable, path);
+    errno = saved_errno;
+    return result;
 }
 
 bool environment_lists_own(const char *variable)
@@ -164,9 +147,11 @@ bool environment_lists_own(const char *variable)
 
 ur_result_t environment_preload_hook(void)
 {
+    int saved_errno = errno;
     ur_result_t result = environment_add_own("LD_PRELOAD", HOOK_LIBRARY);
 
     if (result == UR_RESULT_SUCCESS)
-        result = environment_add(HOOK_VARIABLE, urGetAdapterOps()->name);
+        result = add_path(HOOK_VARIABLE, urGetAdapterOps()->name);
+    errno = saved_errno;
     return result;
 }

@@ -10,7 +10,8 @@
 #include <string.h>
 #include <unistd.h>
 
-const ur_code_t *report_find_code(const ur_code_set_t *set, int64_t native)
+/* Returns NULL for a code that the set lacks. The codes must be in order of value. */
+static const ur_code_t *find_code(const ur_code_set_t *set, int64_t native)
 {
     size_t low = 0, high = set->count;
 
@@ -28,7 +29,7 @@ const ur_code_t *report_find_code(const ur_code_set_t *set, int64_t native)
 
 bool report_is_failure(const ur_code_set_t *set, int64_t native)
 {
-    const ur_code_t *code = report_find_code(set, native);
+    const ur_code_t *code = find_code(set, native);
 
     return !code || code->result != UR_RESULT_SUCCESS;
 }
@@ -146,7 +147,7 @@ static size_t trimmed_length(const char *text)
 /* Returns NULL if there is no memory. */
 static char *compose(const struct report *report)
 {
-    const ur_code_t *code = report_find_code(report->failure.code_set, report->failure.native);
+    const ur_code_t *code = find_code(report->failure.code_set, report->failure.native);
     const char *description = code ? code->description : "a code newer than this adapter";
     size_t log_length = trimmed_length(report->log), size;
     char *text = NULL;
@@ -206,7 +207,7 @@ ur_result_t report_check(const ur_failure_t *failure, const void *object)
 ur_result_t report_decline(const char *call, int code)
 {
     const ur_code_set_t *set = capture_code_set(call);
-    const ur_code_t *known = report_find_code(set, code);
+    const ur_code_t *known = find_code(set, code);
     int saved_errno = errno;
     char *detail =
         explain(&(struct report){.failure = {.code_set = set, .native = code, .call = call}});

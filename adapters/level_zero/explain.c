@@ -1,6 +1,8 @@
 /* What the driver and the arguments can tell of a failure. */
 #include "level_zero/level_zero.h"
 
+#include "common/fingerprint.h"
+
 #include <string.h>
 
 enum {
@@ -23,13 +25,6 @@ struct last_seen {
     uint64_t text, failure;
 };
 
-static uint64_t hash(const char *text, uint64_t sum)
-{
-    for (; *text; text++)
-        sum = (sum ^ (unsigned char)*text) * 0x100000001b3;
-    return sum;
-}
-
 /* Returns NULL if the driver has nothing to say of this failure. */
 static const char *fresh_description(size_t driver, const ur_failure_t *failure)
 {
@@ -41,8 +36,8 @@ static const char *fresh_description(size_t driver, const ur_failure_t *failure)
     if (!describe || !last_seen || describe(drivers_at(driver), &text) != 0 || !text || !*text)
         return NULL;
 
-    uint64_t text_hash = hash(text, 1),
-             failure_hash = hash(failure->call, (uint64_t)failure->native);
+    uint64_t text_hash = fingerprint_of(text, 1),
+             failure_hash = fingerprint_of(failure->call, (uint64_t)failure->native);
 
     if (last_seen[driver].text == text_hash && last_seen[driver].failure != failure_hash)
         return NULL;

@@ -89,7 +89,8 @@ void announce_at(unsigned slot, ur_logger_level_t level)
     if (store_revision() != revision) {
         query_refresh(slot, outer.platform ? outer.platform : copy.platform);
         store_copy(store_reinstate, slot, &copy);
-        thread_results.newest_slot = slot == LOADER_SLOT ? thread_results.newest_slot : slot;
+        if (slot != LOADER_SLOT)
+            thread_results.newest_slot = slot;
     }
     refresh_state = outer;
     text_free(&strings);

@@ -42,8 +42,10 @@ ur_result_t urGetPlatforms(ur_adapter_handle_t adapter, uint32_t capacity,
 
     if (count)
         *count = found;
-    if (found || result != UR_RESULT_SUCCESS || count)
-        return found ? UR_RESULT_SUCCESS : result;
+    if (found)
+        return UR_RESULT_SUCCESS;
+    if (result != UR_RESULT_SUCCESS || count)
+        return result;
     /* With no count to read, success would pass off an unwritten handle as a platform. */
     return decline(UR_RESULT_ERROR_INVALID_PLATFORM, "%s: adapter '%s' has no platform", __func__,
                    ops_of(adapter)->name);

@@ -14,7 +14,7 @@ ur_result_t decline_adapter(const char *function, ur_adapter_handle_t adapter);
 ur_result_t decline_platform(const char *function, ur_platform_handle_t platform);
 ur_result_t decline_memory(const char *function);
 
-/* While a thread lists adapters, one that does not load is news and no error. */
+/* While set, this thread's declines are logged as information and not as errors. */
 extern HIDDEN THREAD_LOCAL bool decline_quietly;
 
 #endif

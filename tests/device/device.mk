@@ -22,7 +22,6 @@ FUZZ_SOURCES_device_records := tests/fuzz/device_records.c \
 $(eval $(call suite,device-pocl,$(call device_tests,opencl runtime heard trace_file)))
 $(eval $(call benchmark,device,$(call device_tests,bench runtime)))
 $(BUILD)/tests/device-pocl $(BUILD)/bench/device: private PART_LIBS += -lOpenCL
-$(OBJ)/tests/device/bench.%: PART_FLAGS += -Wno-missing-field-initializers
 
 SPIRV_KERNELS := $(BUILD)/tests/device-kernels
 $(SPIRV_KERNELS)/%.bc: tests/device/kernels/%.cl $(DEVICE_HEADERS) $(ITT_HEADERS)
