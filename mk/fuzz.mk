@@ -3,11 +3,10 @@
 # for longer.
 
 FUZZ_FLAGS ?= -seed=1 -runs=100000 -max_total_time=20
-$(OBJ)/tests/fuzz/%: PART_FLAGS += -Isrc
 
 define fuzzer
 $$(BUILD)/fuzzers/$1: private PART_LIBS += -fsanitize=fuzzer $(FUZZ_LIBS_$1)
-$$(BUILD)/fuzzers/$1: $(call objects,$(FUZZ_SOURCES_$1)) $$(CORE)
+$$(BUILD)/fuzzers/$1: $(call objects,$(FUZZ_SOURCES_$1)) $$(BASE) $$(CORE)
 	$$(link_program)
 endef
 $(foreach name,$(FUZZERS),$(eval $(call fuzzer,$(name))))

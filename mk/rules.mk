@@ -54,7 +54,7 @@ $(OBJ)/%.o: %.cpp
 LINKER = $(CC)
 comma := ,
 link = $(call say,LD) $(LINKER) -pthread $(SANITIZER_FLAGS) $(CFLAGS) $(LDFLAGS) $1 -o $@ \
-	$(filter %.o,$^) $(filter %.so,$^) $(PART_LIBS)
+	$(filter %.o,$^) $(filter %.a,$^) $(filter %.so,$^) $(PART_LIBS)
 link_program = $(call link,-Wl$(comma)-rpath$(comma)'$$ORIGIN/../lib')
 SONAME = $(@F)
 # clang leaves a sanitizer's runtime to the program, so those builds have undefined symbols.

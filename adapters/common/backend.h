@@ -3,13 +3,12 @@
 #ifndef ADAPTERS_COMMON_BACKEND_H
 #define ADAPTERS_COMMON_BACKEND_H
 
+#include "base/base.h"
 #include "common/arguments.h"
 #include "common/hook/hook.h"
 
 #include <urlast/adapter.h>
 #include <urlast/build_log.h>
-
-#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 /* For tables of X(function, shape); see arguments.h. */
 #define CALL_NAME(function, shape) #function,

@@ -10,10 +10,10 @@ static ur_result_t decline_with(ur_result_t result, void (*tell)(struct text *te
 {
     struct text reason;
 
-    text_open(&reason);
+    text_start(&reason, MESSAGE_LIMIT);
     tell(&reason);
     ur_link.loader->decline(result, "%s", reason.data);
-    text_close(&reason);
+    text_free(&reason);
     return result;
 }
 
@@ -81,7 +81,7 @@ static ur_result_t check_failed(const ur_failure_t *seen, const void *object)
     bool was_probing = driver_probing;
     struct text detail;
 
-    text_open(&detail);
+    text_start(&detail, MESSAGE_LIMIT);
     driver_probing = true;
     if (driver_start(false) == UR_RESULT_SUCCESS)
         tell_check(&detail, &failure, (cl_program)object);
@@ -90,7 +90,7 @@ static ur_result_t check_failed(const ur_failure_t *seen, const void *object)
     ur_result_t result =
         ur_link.loader->fail(ur_link.adapter, &failure, detail.length ? detail.data : NULL);
 
-    text_close(&detail);
+    text_free(&detail);
     return result;
 }
 

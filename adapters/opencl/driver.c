@@ -8,7 +8,8 @@
 #include <stdatomic.h>
 #include <string.h>
 
-cl_icd_dispatch driver;
+static cl_icd_dispatch beneath;
+const cl_icd_dispatch *driver = &beneath;
 THREAD_LOCAL bool driver_probing;
 
 static struct library icd_loader = LIBRARY("libOpenCL.so.1", "libOpenCL.so");
@@ -20,7 +21,7 @@ bool driver_adopt(const cl_icd_dispatch *target, size_t entries)
 
     if (atomic_exchange(&layered, true))
         return false;
-    memcpy(&driver, target, size < sizeof driver ? size : sizeof driver);
+    memcpy(&beneath, target, size < sizeof beneath ? size : sizeof beneath);
     return true;
 }
 
@@ -42,7 +43,7 @@ static void *find_function(const char *name)
 
 static void bind_without_layer(void)
 {
-#define BIND(name) driver.name = (__typeof__(driver.name))find_function(#name)
+#define BIND(name) beneath.name = (__typeof__(beneath.name))find_function(#name)
     BIND(clGetPlatformIDs);
     BIND(clGetPlatformInfo);
     BIND(clGetDeviceIDs);
@@ -82,7 +83,7 @@ cl_uint driver_platforms(cl_platform_id platforms[MAX_PLATFORMS])
 {
     cl_uint count = 0;
 
-    if (driver.clGetPlatformIDs(MAX_PLATFORMS, platforms, &count) != CL_SUCCESS)
+    if (driver->clGetPlatformIDs(MAX_PLATFORMS, platforms, &count) != CL_SUCCESS)
         return 0;
     return count < MAX_PLATFORMS ? count : MAX_PLATFORMS;
 }
@@ -91,7 +92,7 @@ cl_uint driver_devices(cl_platform_id platform, cl_device_id devices[MAX_DEVICES
 {
     cl_uint count = 0;
 
-    if (driver.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES, devices, &count) !=
+    if (driver->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES, devices, &count) !=
         CL_SUCCESS)
         return 0;
     return count < MAX_DEVICES ? count : MAX_DEVICES;
@@ -105,7 +106,7 @@ cl_uint driver_add_platforms(void)
     for (cl_uint i = 0; i < count; i++) {
         char name[256] = "";
 
-        driver.clGetPlatformInfo(platforms[i], CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
+        driver->clGetPlatformInfo(platforms[i], CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
         ur_link.loader->add_platform(ur_link.adapter, (ur_platform_handle_t)platforms[i], name);
         objects_add(&(struct object){
             .handle = platforms[i], .kind = KIND_PLATFORM, .platform = platforms[i], .root = true});

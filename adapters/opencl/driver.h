@@ -2,20 +2,18 @@
 #ifndef ADAPTERS_OPENCL_DRIVER_H
 #define ADAPTERS_OPENCL_DRIVER_H
 
+#include "base/base.h"
+
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_ENABLE_BETA_EXTENSIONS
 #include <CL/cl_layer.h>
 #include <stdlib.h>
 #include <urlast/adapter.h>
 
-#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
-/* Other models allocate at a thread's first use, and abort if they cannot. */
-#define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
-
 enum { MAX_PLATFORMS = 64, MAX_DEVICES = 64 };
 
-/* The next layer's table or, with no layer, a few of the ICD loader's own functions. */
-extern __attribute__((visibility("hidden"))) cl_icd_dispatch driver;
+/* The functions beneath urlast, for the call that this thread is handling. */
+extern HIDDEN const cl_icd_dispatch *driver;
 /* Set while this thread asks questions of its own, whose failures the program must not hear of. */
 extern THREAD_LOCAL bool driver_probing;
 
@@ -35,7 +33,7 @@ cl_uint driver_devices(cl_platform_id platform, cl_device_id devices[MAX_DEVICES
 #define ASK(type, function, ...) \
     __extension__({ \
         type answer_ = 0; \
-        driver.function(__VA_ARGS__, sizeof answer_, &answer_, NULL); \
+        driver->function(__VA_ARGS__, sizeof answer_, &answer_, NULL); \
         answer_; \
     })
 
@@ -43,10 +41,10 @@ cl_uint driver_devices(cl_platform_id platform, cl_device_id devices[MAX_DEVICES
 #define ASK_ALLOCATED(size, function, ...) \
     __extension__({ \
         void *answer_ = NULL; \
-        if (driver.function(__VA_ARGS__, 0, NULL, size) == CL_SUCCESS) \
+        if (driver->function(__VA_ARGS__, 0, NULL, size) == CL_SUCCESS) \
             answer_ = calloc(*(size) + 1, 1); \
         if (answer_ && *(size)) \
-            driver.function(__VA_ARGS__, *(size), answer_, NULL); \
+            driver->function(__VA_ARGS__, *(size), answer_, NULL); \
         answer_; \
     })
 
@@ -54,7 +52,8 @@ cl_uint driver_devices(cl_platform_id platform, cl_device_id devices[MAX_DEVICES
 #define ASK_ARRAY(array, capacity, function, ...) \
     __extension__({ \
         size_t bytes_ = 0; \
-        cl_int code_ = driver.function(__VA_ARGS__, (capacity) * sizeof *(array), array, &bytes_); \
+        cl_int code_ = \
+            driver->function(__VA_ARGS__, (capacity) * sizeof *(array), array, &bytes_); \
         (cl_uint)(code_ == CL_SUCCESS ? bytes_ / sizeof *(array) : 0); \
     })
 

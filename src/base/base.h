@@ -1,4 +1,4 @@
-/* Limits and compiler helpers for the whole core. */
+/* Limits and compiler helpers for every part of urlast. */
 #ifndef BASE_BASE_H
 #define BASE_BASE_H
 

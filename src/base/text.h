@@ -16,7 +16,7 @@ struct text {
     size_t limit;
     size_t lost;
     bool on_heap;
-    char small[1024];
+    char small[512];
 };
 
 static inline void text_start_in(struct text *text, char *buffer, size_t capacity, size_t limit)
@@ -33,6 +33,12 @@ static inline void text_start_in(struct text *text, char *buffer, size_t capacit
 static inline void text_start(struct text *text, size_t limit)
 {
     text_start_in(text, text->small, sizeof text->small, limit);
+}
+
+static inline void text_clear(struct text *text)
+{
+    text->length = text->lost = 0;
+    text->data[0] = '\0';
 }
 
 void text_append_growing(struct text *text, const char *bytes, size_t length);

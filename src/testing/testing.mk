@@ -1,6 +1,5 @@
 TESTING := $(LIB)/liburlast-testing.so
 TESTING_OBJECTS := $(call objects,$(wildcard src/testing/*.c) src/report/hash.c)
-$(OBJ)/src/testing/%: PART_FLAGS += -Isrc
 
 $(TESTING).0: $(TESTING_OBJECTS) $(CORE) src/testing/liburlast-testing.map
 	$(link_library)

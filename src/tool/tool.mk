@@ -9,7 +9,6 @@ else
 HAVE_TOOL := yes
 TOOL_SOURCES := $(wildcard src/tool/*.c) src/report/hash.c src/report/protocol.c \
 	$(addprefix src/testing/,catalog.c escape.c rules.c typed.c)
-$(OBJ)/src/tool/%: PART_FLAGS += -Isrc
 
 $(TOOL): private PART_LIBS += $(TOOL_LIBS)
 $(TOOL): $(call objects,$(TOOL_SOURCES)) $(CORE)

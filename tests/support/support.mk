@@ -1,7 +1,7 @@
 PACKAGES += check
 CHECK_LIBS := -lcheck_pic -lsubunit -lm
 SUPPORT_OBJECTS := $(call objects,$(wildcard tests/support/*.c))
-$(OBJ)/tests/%: PART_FLAGS += -Itests -Wno-missing-field-initializers
+$(OBJ)/tests/%: PART_FLAGS += -Itests -Isrc -Wno-missing-field-initializers
 
 # $(eval $(call suite,NAME,SOURCE...)) links a Check program, and `make test-NAME` runs it once all
 # the products are built. Add NAME to TESTS or PLAIN_TESTS. Libraries go in PART_LIBS of

@@ -6,7 +6,6 @@ TOOL_TEST_PROGRAMS := tests/tool/programs
 # The tests look for these programs' lines, whatever CFLAGS says.
 $(OBJ)/$(TOOL_TEST_PROGRAMS)/%: override CFLAGS += -g
 $(OBJ)/$(TOOL_TEST_PROGRAMS)/%: override CXXFLAGS += -g
-$(OBJ)/$(TOOL_TEST_PROGRAMS)/subject.%: PART_FLAGS += -Isrc
 $(BUILD)/tests/subject: $(call objects,$(TOOL_TEST_PROGRAMS)/subject.c src/report/protocol.c) $(CORE)
 	$(link_program)
 

@@ -13,8 +13,9 @@ static void tell_log(struct text *text, cl_program program, cl_device_id device)
     while (length && isspace((unsigned char)log[length - 1]))
         log[--length] = '\0';
     if (length) {
-        driver.clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name - 1, name, NULL);
-        text_add(text, "%sbuild log of device '%s':\n%s", text->length ? "; " : "", name, log);
+        driver->clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name - 1, name, NULL);
+        text_append_format(text, "%sbuild log of device '%s':\n%s", text->length ? "; " : "", name,
+                           log);
     }
     free(log);
 }
@@ -23,8 +24,8 @@ cl_build_status build_status(cl_program program, cl_device_id device)
 {
     cl_build_status status = CL_BUILD_NONE;
 
-    driver.clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_STATUS, sizeof status, &status,
-                                 NULL);
+    driver->clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_STATUS, sizeof status, &status,
+                                  NULL);
     return status;
 }
 

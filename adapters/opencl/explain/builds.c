@@ -60,7 +60,7 @@ static void add_logs(struct why *why, const struct text *logs)
 {
     if (!logs->length)
         return;
-    text_add(&why->text, "%s%s", why->rank ? "; " : "", logs->data);
+    text_append_format(&why->text, "%s%s", why->rank ? "; " : "", logs->data);
     why->rank = RANK_PROVEN;
 }
 
@@ -68,10 +68,10 @@ static void add_logs_of(struct why *why, cl_program program)
 {
     struct text logs;
 
-    text_open(&logs);
+    text_start(&logs, MESSAGE_LIMIT);
     tell_build_logs(&logs, program);
     add_logs(why, &logs);
-    text_close(&logs);
+    text_free(&logs);
 }
 
 struct kernel_search {
@@ -198,7 +198,7 @@ struct link_log {
 
 static void drop_link_log(struct link_log *log)
 {
-    text_close(&log->text);
+    text_free(&log->text);
     free(log);
 }
 
@@ -220,9 +220,9 @@ static void add_logs_of_second_link(struct why *why)
 
     if (!log)
         return;
-    text_open(&log->text);
+    text_start(&log->text, MESSAGE_LIMIT);
 
-    cl_program program = driver.clLinkProgram(
+    cl_program program = driver->clLinkProgram(
         why->context, (cl_uint)why_number(why, "num_devices"), why_pointer(why, "device_list"),
         why_pointer(why, "options"), (cl_uint)why_number(why, "num_input_programs"),
         why_pointer(why, "input_programs"), take_link_log, log, NULL);
@@ -233,7 +233,7 @@ static void add_logs_of_second_link(struct why *why)
         drop_link_log(log);
     }
     if (program)
-        driver.clReleaseProgram(program);
+        driver->clReleaseProgram(program);
 }
 
 void explain_link(struct why *why)

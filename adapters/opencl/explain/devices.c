@@ -16,7 +16,7 @@ static void check_type_present(struct why *why, cl_platform_id platform)
         platform = ASK(cl_platform_id, clGetDeviceInfo, devices[0], CL_DEVICE_PLATFORM);
     if (!why->platform)
         why->platform = platform;
-    if (driver.clGetDeviceIDs(platform, type, 0, NULL, &found) != CL_DEVICE_NOT_FOUND ||
+    if (driver->clGetDeviceIDs(platform, type, 0, NULL, &found) != CL_DEVICE_NOT_FOUND ||
         type != (type & (known_flags(FLAGS_DEVICE) | (type == CL_DEVICE_TYPE_ALL ? type : 0))))
         return;
     if (why_broken(why, CL_DEVICE_NOT_FOUND,
@@ -122,7 +122,8 @@ static bool check_scheme(struct why *why, cl_device_id device, partition_propert
     if (why_broken(why, CL_INVALID_VALUE, "properties[0] is %s, which %s does not support; it has ",
                    as_constant(why, (uint64_t)scheme), as_devices(why)))
         for (cl_uint i = 0; i < count && schemes[i]; i++)
-            text_add(&why->text, "%s%s", i ? ", " : "", as_constant(why, (uint64_t)schemes[i]));
+            text_append_format(&why->text, "%s%s", i ? ", " : "",
+                               as_constant(why, (uint64_t)schemes[i]));
     return false;
 }
 

@@ -13,19 +13,19 @@ static cl_int status_of(cl_event event)
 
 static void tell_command(struct text *text, const struct command *command)
 {
-    text_add(text, "%s", command->call ? command->call : "a command");
+    text_append_format(text, "%s", command->call ? command->call : "a command");
     if (command->kernel[0])
-        text_add(text, " of kernel '%s'", command->kernel);
+        text_append_format(text, " of kernel '%s'", command->kernel);
 }
 
 static void tell_status(struct text *text, cl_int status)
 {
     const char *name = name_of_code(status);
 
-    text_add(text, "status %d", status);
+    text_append_format(text, "status %d", status);
     /* Programs and PoCL use -1 for any failure, not for a missing device. */
     if (name && status != -1)
-        text_add(text, " (%s)", name);
+        text_append_format(text, " (%s)", name);
 }
 
 static void tell_failure(struct text *text, const struct object *event, cl_int status)
@@ -33,17 +33,17 @@ static void tell_failure(struct text *text, const struct object *event, cl_int s
     struct object gate;
 
     if (event->user_event) {
-        text_add(text, "a user event that was set to the negative ");
+        text_append_format(text, "a user event that was set to the negative ");
         tell_status(text, status);
         return;
     }
-    text_add(text, "the event of ");
+    text_append_format(text, "the event of ");
     tell_command(text, &event->command);
-    text_add(text, ", which failed with ");
+    text_append_format(text, ", which failed with ");
     tell_status(text, status);
     if (objects_get(event->gate.handle, &gate) && gate.serial == event->gate.serial &&
         gate.status < 0) {
-        text_add(text, " after waiting for a user event that was set to ");
+        text_append_format(text, " after waiting for a user event that was set to ");
         tell_status(text, gate.status);
     }
     waiters_reported(event);
@@ -76,7 +76,7 @@ static void report_late(const struct call *call, cl_platform_id platform, cl_int
 {
     notes_take_driver_text(text, true);
     call_report(call->entry->name, platform, code, 0, text->data);
-    text_close(text);
+    text_free(text);
 }
 
 void explain_ended_command(const struct call *call, cl_command_queue queue,
@@ -86,10 +86,11 @@ void explain_ended_command(const struct call *call, cl_command_queue queue,
     struct text text;
 
     objects_get(queue, &object);
-    text_open(&text);
-    text_add(&text, "the call returned success, but ");
+    text_start(&text, MESSAGE_LIMIT);
+    text_append_format(&text, "the call returned success, but ");
     tell_command(&text, command);
-    text_add(&text, " on its queue failed after waiting for a user event that was set to ");
+    text_append_format(&text,
+                       " on its queue failed after waiting for a user event that was set to ");
     tell_status(&text, gate_status);
     report_late(call, object.platform, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, &text);
 }
@@ -98,8 +99,8 @@ void explain_polled(const struct call *call, const struct object *event, cl_int 
 {
     struct text text;
 
-    text_open(&text);
-    text_add(&text, "the call returned success, but this is ");
+    text_start(&text, MESSAGE_LIMIT);
+    text_append_format(&text, "the call returned success, but this is ");
     tell_failure(&text, event, status);
     report_late(call, event->platform, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, &text);
 }
@@ -108,9 +109,10 @@ void explain_failed_launch(const struct call *call, const struct object *event, 
 {
     struct text text;
 
-    text_open(&text);
-    text_add(&text, "kernel '%s': it was enqueued, and failed when the sync option waited for it",
-             event->command.kernel);
+    text_start(&text, MESSAGE_LIMIT);
+    text_append_format(
+        &text, "kernel '%s': it was enqueued, and failed when the sync option waited for it",
+        event->command.kernel);
     report_late(call, event->platform, code, &text);
 }
 
@@ -182,9 +184,9 @@ void explain_profiling(struct why *why)
                    event.command.call);
     } else if (status > CL_COMPLETE && why_broken(why, code, "the event of ")) {
         tell_command(&why->text, &event.command);
-        text_add(&why->text,
-                 " is still %s, not CL_COMPLETE; wait for it with clWaitForEvents first",
-                 as_progress(status));
+        text_append_format(&why->text,
+                           " is still %s, not CL_COMPLETE; wait for it with clWaitForEvents first",
+                           as_progress(status));
     } else if (status < 0 && why_broken(why, code, "event is ")) {
         tell_failure(&why->text, &event, status);
     }

@@ -49,9 +49,9 @@ static void find_surroundings(struct why *why)
 
 static void tell_string(struct text *text, const char *string)
 {
-    text_add(text, "\"");
+    text_append_format(text, "\"");
     peek_string(text, string);
-    text_add(text, "\"");
+    text_append_format(text, "\"");
 }
 
 static void tell_pointer(struct why *why, struct text *text, const struct parameter *parameter,
@@ -61,16 +61,16 @@ static void tell_pointer(struct why *why, struct text *text, const struct parame
     bool holds_sizes = parameter->role == ROLE_RANGE || parameter->role == ROLE_TRIPLE;
 
     if (!pointer)
-        text_add(text, "NULL");
+        text_append_format(text, "NULL");
     else if (parameter->role == ROLE_STRING)
         tell_string(text, pointer);
     else if (holds_sizes && count >= 1 && count <= 3 && peek(sizes, pointer, count * sizeof *sizes))
-        text_add(text, "{%s}", as_sizes(why, sizes, count, ", "));
+        text_append_format(text, "{%s}", as_sizes(why, sizes, count, ", "));
     else if (parameter->role == ROLE_HANDLE && !is_live(pointer, parameter->detail) &&
              objects_released_kind(pointer))
-        text_add(text, "%p (released)", pointer);
+        text_append_format(text, "%p (released)", pointer);
     else
-        text_add(text, "%p", pointer);
+        text_append_format(text, "%p", pointer);
 }
 
 static void tell_arguments(struct why *why, struct text *text)
@@ -79,15 +79,15 @@ static void tell_arguments(struct why *why, struct text *text)
         const struct parameter *parameter = &why->call->entry->parameters[i];
         union value value = why->call->values[i];
 
-        text_add(text, "%s%s=", i ? ", " : "", parameter->name);
+        text_append_format(text, "%s%s=", i ? ", " : "", parameter->name);
         if (parameter->role == ROLE_SIGNED)
-            text_add(text, "%" PRId64, (int64_t)value.number);
+            text_append_format(text, "%" PRId64, (int64_t)value.number);
         else if (parameter->role == ROLE_CONSTANT)
-            text_add(text, "%s", as_constant(why, value.number));
+            text_append_format(text, "%s", as_constant(why, value.number));
         else if (parameter->role == ROLE_FLAGS)
             tell_flags(text, parameter->detail, value.number);
         else if (parameter->role < ROLE_POINTER)
-            text_add(text, "%s", as_size(why, value.number));
+            text_append_format(text, "%s", as_size(why, value.number));
         else
             tell_pointer(why, text, parameter, value.pointer);
     }
@@ -113,14 +113,15 @@ static void tell_no_cause(struct why *why, struct text *text)
 {
     struct object queue;
 
-    text_add(text, "no cause found in the arguments (");
+    text_append_format(text, "no cause found in the arguments (");
     tell_arguments(why, text);
-    text_add(text, ")");
+    text_append_format(text, ")");
     if (may_be_late(why) && objects_get(why->queue, &queue) && queue.command.call)
-        text_add(text,
-                 "; earlier commands can fail late, and the last kernel launched on this queue "
-                 "was '%s' (urlast run --sync checks each launch)",
-                 queue.command.kernel);
+        text_append_format(
+            text,
+            "; earlier commands can fail late, and the last kernel launched on this queue "
+            "was '%s' (urlast run --sync checks each launch)",
+            queue.command.kernel);
 }
 
 static void search(struct why *why)
@@ -140,11 +141,11 @@ static void compose(struct why *why, struct text *message)
     struct object kernel;
 
     if (objects_get(why_handle(why, "kernel"), &kernel) && kernel.command.kernel[0])
-        text_add(message, "kernel '%s': ", kernel.command.kernel);
+        text_append_format(message, "kernel '%s': ", kernel.command.kernel);
     if (why->rank == RANK_NONE)
         tell_no_cause(why, message);
     else
-        text_add(message, "%s", why->text.data);
+        text_append_format(message, "%s", why->text.data);
     notes_add_null_result(why->call, why->rank == RANK_NONE ? "no cause found" : message->data);
     notes_take_driver_text(message, may_be_late(why));
 }
@@ -155,16 +156,16 @@ void explain_call(const struct call *call)
     bool no_code = call->entry->no_code;
     struct text message;
 
-    text_open(&why.text);
-    text_open(&message);
+    text_start(&why.text, MESSAGE_LIMIT);
+    text_start(&message, MESSAGE_LIMIT);
     if (no_code)
-        text_add(&message, "returned NULL: ");
+        text_append_format(&message, "returned NULL: ");
     driver_probing = true;
     search(&why);
     compose(&why, &message);
     driver_probing = false;
     call_report(call->entry->name, why.platform, no_code ? why.found_code : call->code,
                 no_code ? UR_RECORD_NO_CODE : 0, message.data);
-    text_close(&message);
-    text_close(&why.text);
+    text_free(&message);
+    text_free(&why.text);
 }

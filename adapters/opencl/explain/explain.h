@@ -2,8 +2,8 @@
 #ifndef ADAPTERS_OPENCL_EXPLAIN_EXPLAIN_H
 #define ADAPTERS_OPENCL_EXPLAIN_EXPLAIN_H
 
+#include "base/text.h"
 #include "opencl/layer/call.h"
-#include "opencl/text.h"
 
 /* Each of these records a failure. */
 void explain_call(const struct call *call);

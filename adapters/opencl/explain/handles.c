@@ -5,11 +5,11 @@
 
 #include <string.h>
 
-enum { NAME_SIZE = 64 };
+enum { LABEL_SIZE = 64 };
 
 /* The first object with a context, which the others are compared with. */
 struct reference {
-    char name[NAME_SIZE];
+    char name[LABEL_SIZE];
     cl_context context;
     bool is_queue;
 };
@@ -135,7 +135,7 @@ static void check_list(struct why *why, struct reference *first, const struct pa
 {
     cl_int code = parameter->role == ROLE_WAIT_LIST ? CL_INVALID_EVENT_WAIT_LIST
                                                     : code_of_kind(parameter->detail);
-    char name[NAME_SIZE];
+    char name[LABEL_SIZE];
     void *handle;
 
     for (size_t i = 0; i < list[-1].number && i < LONGEST_LIST && why->rank != RANK_PROVEN; i++) {

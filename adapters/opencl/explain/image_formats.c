@@ -58,10 +58,10 @@ static void tell_alternatives(struct why *why, cl_image_format format,
         if (formats[i].image_channel_data_type != format.image_channel_data_type)
             continue;
         if (!told++)
-            text_add(&why->text, "; with %s it supports ",
-                     as_constant(why, format.image_channel_data_type));
-        text_add(&why->text, "%s%s", told > 1 ? ", " : "",
-                 as_constant(why, formats[i].image_channel_order));
+            text_append_format(&why->text, "; with %s it supports ",
+                               as_constant(why, format.image_channel_data_type));
+        text_append_format(&why->text, "%s%s", told > 1 ? ", " : "",
+                           as_constant(why, formats[i].image_channel_order));
     }
 }
 
@@ -85,8 +85,9 @@ static void report_unsupported(struct why *why, cl_image_format format, cl_mem_o
                         "format %s is not supported by %s for %s", as_format(why, format),
                         as_devices(why), as_constant(why, type))) {
         if ((order == CL_RGB || order == CL_RGBx) && !packed)
-            text_add(&why->text, "; %s is valid only with a packed type such as CL_UNORM_SHORT_565",
-                     as_constant(why, order));
+            text_append_format(&why->text,
+                               "; %s is valid only with a packed type such as CL_UNORM_SHORT_565",
+                               as_constant(why, order));
         tell_alternatives(why, format, formats, count);
     }
 }
@@ -99,8 +100,8 @@ void check_format(struct why *why, cl_image_format format, cl_mem_object_type ty
     cl_uint count = 0;
 
     if (!why->context ||
-        driver.clGetSupportedImageFormats(why->context, access ? access : CL_MEM_READ_WRITE, type,
-                                          MOST_FORMATS, formats, &count) != CL_SUCCESS ||
+        driver->clGetSupportedImageFormats(why->context, access ? access : CL_MEM_READ_WRITE, type,
+                                           MOST_FORMATS, formats, &count) != CL_SUCCESS ||
         count > MOST_FORMATS)
         return;
     for (cl_uint i = 0; i < count; i++)

@@ -121,7 +121,7 @@ static cl_image_format format_of(cl_mem image)
 {
     cl_image_format format = {0};
 
-    driver.clGetImageInfo(image, CL_IMAGE_FORMAT, sizeof format, &format, NULL);
+    driver->clGetImageInfo(image, CL_IMAGE_FORMAT, sizeof format, &format, NULL);
     return format;
 }
 
@@ -165,8 +165,8 @@ static void check_image_and_buffer(struct why *why, const char *image_name, cons
         bytes = multiply_sizes(bytes, box.region[i]);
     check_range(why, buffer_name, offset_name, why_size(why, offset_name), bytes);
     if (why->rank != before)
-        text_add(&why->text, "; the size is region %s x pixel size %zu",
-                 as_sizes(why, box.region, 3, " x "), box.pixel);
+        text_append_format(&why->text, "; the size is region %s x pixel size %zu",
+                           as_sizes(why, box.region, 3, " x "), box.pixel);
     if (memory_parent(box.image) && memory_parent(box.image) == why_pointer(why, buffer_name))
         why_broken(why, CL_INVALID_MEM_OBJECT, "%s was created from %s itself", image_name,
                    buffer_name);

@@ -30,7 +30,7 @@ static bool ask_argument(const struct why *why, cl_kernel kernel, cl_uint index,
 {
     memset(answer, 0, size);
     return why->device_count && device_version(why->devices[0]) >= 120 &&
-           driver.clGetKernelArgInfo(kernel, index, name, size, answer, NULL) == CL_SUCCESS;
+           driver->clGetKernelArgInfo(kernel, index, name, size, answer, NULL) == CL_SUCCESS;
 }
 
 const char *as_argument(struct why *why, cl_kernel kernel, cl_uint index)
@@ -93,13 +93,13 @@ static size_t accepted_size(cl_kernel spare, cl_uint index)
     static const char zeros[LARGEST_VALUE];
 
     /* A driver that takes any size says nothing by taking one. */
-    if (driver.clSetKernelArg(spare, index, 1, zeros) == CL_SUCCESS)
-        return driver.clSetKernelArg(spare, index, 2, zeros) == CL_SUCCESS ? 0 : 1;
+    if (driver->clSetKernelArg(spare, index, 1, zeros) == CL_SUCCESS)
+        return driver->clSetKernelArg(spare, index, 2, zeros) == CL_SUCCESS ? 0 : 1;
     for (size_t size = 2; size <= LARGEST_VALUE; size *= 2)
-        if (driver.clSetKernelArg(spare, index, size, zeros) == CL_SUCCESS)
+        if (driver->clSetKernelArg(spare, index, size, zeros) == CL_SUCCESS)
             return size;
     for (size_t size = 3; size < LARGEST_VALUE; size++)
-        if (driver.clSetKernelArg(spare, index, size, zeros) == CL_SUCCESS)
+        if (driver->clSetKernelArg(spare, index, size, zeros) == CL_SUCCESS)
             return size;
     return 0;
 }
@@ -111,20 +111,20 @@ static void learn_by_trial(const struct why *why, struct argument *argument)
     size_t size;
     char *name = ASK_ALLOCATED(&size, clGetKernelInfo, argument->kernel, CL_KERNEL_FUNCTION_NAME);
     cl_program program = ASK(cl_program, clGetKernelInfo, argument->kernel, CL_KERNEL_PROGRAM);
-    cl_kernel spare = name && program ? driver.clCreateKernel(program, name, NULL) : NULL;
+    cl_kernel spare = name && program ? driver->clCreateKernel(program, name, NULL) : NULL;
 
     free(name);
     if (!spare)
         return;
     if (argument->class == ARGUMENT_UNKNOWN) {
-        bool takes_one = driver.clSetKernelArg(spare, argument->index, 1, NULL) == CL_SUCCESS;
+        bool takes_one = driver->clSetKernelArg(spare, argument->index, 1, NULL) == CL_SUCCESS;
 
-        if (driver.clSetKernelArg(spare, argument->index, sizeof(cl_mem), NULL) == CL_SUCCESS)
+        if (driver->clSetKernelArg(spare, argument->index, sizeof(cl_mem), NULL) == CL_SUCCESS)
             argument->class = takes_one ? ARGUMENT_LOCAL : ARGUMENT_BUFFER;
     }
     if (argument->class <= ARGUMENT_VALUE && why->code == CL_INVALID_ARG_SIZE)
         argument->size = accepted_size(spare, argument->index);
-    driver.clReleaseKernel(spare);
+    driver->clReleaseKernel(spare);
 }
 
 static bool check_index(struct why *why, cl_kernel kernel)

@@ -43,14 +43,14 @@ static void tell_names(struct text *text, const char *names, const char *wanted)
             nearest = names;
         }
         if (count < NAMES_TOLD)
-            text_add(text, "%s'%.*s'", count ? ", " : "; it has ", (int)size, names);
+            text_append_format(text, "%s'%.*s'", count ? ", " : "; it has ", (int)size, names);
     }
     if (count == 0)
-        text_add(text, "; it has no kernels at all");
+        text_append_format(text, "; it has no kernels at all");
     if (count > NAMES_TOLD)
-        text_add(text, " and %zu more", count - NAMES_TOLD);
+        text_append_format(text, " and %zu more", count - NAMES_TOLD);
     if (nearest && count > 1)
-        text_add(text, "; the nearest is '%.*s'", (int)strcspn(nearest, ";"), nearest);
+        text_append_format(text, "; the nearest is '%.*s'", (int)strcspn(nearest, ";"), nearest);
 }
 
 void explain_kernel(struct why *why)
@@ -64,13 +64,13 @@ void explain_kernel(struct why *why)
 
     char *names = ASK_ALLOCATED(&size, clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES);
 
-    text_open(&wanted);
+    text_start(&wanted, MESSAGE_LIMIT);
     if (names && peek_string(&wanted, why_pointer(why, "kernel_name")) &&
         !list_has_name(names, wanted.data, wanted.length) &&
         why_broken(why, CL_INVALID_KERNEL_NAME, "the program has no kernel named '%s'",
                    wanted.data))
         tell_names(&why->text, names, wanted.data);
-    text_close(&wanted);
+    text_free(&wanted);
     free(names);
 }
 

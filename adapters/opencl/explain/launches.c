@@ -20,17 +20,17 @@ static void check_arguments_set(struct why *why, cl_kernel kernel)
     cl_uint count = ASK(cl_uint, clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS), unset = 0;
     struct text list;
 
-    text_open(&list);
+    text_start(&list, MESSAGE_LIMIT);
     for (cl_uint i = 0; i < count; i++)
         if (arguments_is_unset(kernel, i) && unset++ < UNSET_TOLD)
-            text_add(&list, "%s%s", list.length ? ", " : "", as_argument(why, kernel, i));
+            text_append_format(&list, "%s%s", list.length ? ", " : "", as_argument(why, kernel, i));
     if (unset > UNSET_TOLD)
-        text_add(&list, " and %u more", unset - UNSET_TOLD);
+        text_append_format(&list, " and %u more", unset - UNSET_TOLD);
     /* An extension that the layer does not know may have set them. */
     if (unset)
         why_suspect(why, CL_INVALID_KERNEL_ARGS, "%s %s not set (the kernel has %u)", list.data,
                     unset == 1 ? "is" : "are", count);
-    text_close(&list);
+    text_free(&list);
 }
 
 static bool read_sizes(struct why *why, struct launch *launch)
@@ -79,9 +79,9 @@ static void check_required_size(struct why *why, const struct launch *launch)
 {
     size_t required[3] = {0};
 
-    driver.clGetKernelWorkGroupInfo(launch->kernel, launch->device,
-                                    CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required,
-                                    NULL);
+    driver->clGetKernelWorkGroupInfo(launch->kernel, launch->device,
+                                     CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required,
+                                     NULL);
     if (!required[0])
         return;
     if (!launch->has_local)
@@ -119,8 +119,8 @@ static void check_local(struct why *why, const struct launch *launch)
     size_t most = ASK(size_t, clGetKernelWorkGroupInfo, launch->kernel, launch->device,
                       CL_KERNEL_WORK_GROUP_SIZE);
 
-    driver.clGetDeviceInfo(launch->device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sides, sides,
-                           NULL);
+    driver->clGetDeviceInfo(launch->device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sides, sides,
+                            NULL);
     for (size_t i = 0; i < launch->dimensions; i++)
         items = multiply_sizes(items, launch->local[i]);
     if (most && items > most)

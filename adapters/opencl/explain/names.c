@@ -81,11 +81,11 @@ void tell_flags(struct text *text, enum flag_set set, uint64_t flags)
 
     for (const struct named *flag = flag_names[set]; flag->name; flag++) {
         if ((flags & flag->value) == flag->value) {
-            text_add(text, "%s%s", separator, flag->name);
+            text_append_format(text, "%s%s", separator, flag->name);
             flags &= ~flag->value;
             separator = " | ";
         }
     }
     if (flags || !*separator)
-        text_add(text, "%s%#" PRIx64, separator, flags);
+        text_append_format(text, "%s%#" PRIx64, separator, flags);
 }

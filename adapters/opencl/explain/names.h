@@ -2,8 +2,8 @@
 #ifndef ADAPTERS_OPENCL_EXPLAIN_NAMES_H
 #define ADAPTERS_OPENCL_EXPLAIN_NAMES_H
 
+#include "base/text.h"
 #include "opencl/layer/call.h"
-#include "opencl/text.h"
 
 struct named {
     uint64_t value;

@@ -57,8 +57,8 @@ static void tell_faults(struct text *text, const char *word, bool compiles, bool
         else if (is_value && !word[length + strspn(word + length, spaces)])
             fault = "lacks its value";
         if (fault)
-            text_add(text, "%soption '%.*s' %s", text->length ? "; " : "", (int)length, word,
-                     fault);
+            text_append_format(text, "%soption '%.*s' %s", text->length ? "; " : "", (int)length,
+                               word, fault);
     }
 }
 
@@ -69,12 +69,12 @@ void check_options(struct why *why, bool compiles, bool links)
     if (why->code != CL_INVALID_BUILD_OPTIONS && why->code != CL_INVALID_COMPILER_OPTIONS &&
         why->code != CL_INVALID_LINKER_OPTIONS)
         return;
-    text_open(&options);
-    text_open(&faults);
+    text_start(&options, MESSAGE_LIMIT);
+    text_start(&faults, MESSAGE_LIMIT);
     peek_string(&options, why_pointer(why, "options"));
     tell_faults(&faults, options.data, compiles, links);
     if (faults.length)
         why_suspect(why, why->code, "%s", faults.data);
-    text_close(&options);
-    text_close(&faults);
+    text_free(&options);
+    text_free(&faults);
 }

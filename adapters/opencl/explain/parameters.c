@@ -31,7 +31,8 @@ void check_flags(struct why *why, const char *name, enum flag_set set, uint64_t 
             why, set == FLAGS_QUEUE && why->code == CL_INVALID_QUEUE_PROPERTIES ? why->code : code,
             "%s %#" PRIx64 " has the unknown bits %#" PRIx64, name, flags, unknown) &&
         set != FLAGS_MEMORY)
-        text_add(&why->text, "; the valid ones are %s", as_flags(why, set, known_flags(set)));
+        text_append_format(&why->text, "; the valid ones are %s",
+                           as_flags(why, set, known_flags(set)));
 }
 
 static void check_count(struct why *why, const struct parameter *list, const union value *value)

@@ -29,16 +29,17 @@ static void tell_library(struct text *text, const char *name)
     void *library = dlopen(name, RTLD_LAZY | RTLD_LOCAL);
 
     if (!library) {
-        text_add(text, "'%s', which does not load (%s)", name, dlerror());
+        text_append_format(text, "'%s', which does not load (%s)", name, dlerror());
         return;
     }
     if (dlsym(library, "clGetExtensionFunctionAddress"))
-        text_add(text,
-                 "'%s', which loads but offers no platform (is its hardware present, and open to "
-                 "this user?)",
-                 name);
+        text_append_format(
+            text,
+            "'%s', which loads but offers no platform (is its hardware present, and open to "
+            "this user?)",
+            name);
     else
-        text_add(text, "'%s', which is not an OpenCL driver", name);
+        text_append_format(text, "'%s', which is not an OpenCL driver", name);
     dlclose(library);
     dlerror();
 }
@@ -49,13 +50,13 @@ static void tell_vendor_file(struct text *text, const char *path)
     FILE *file = fopen(path, "re");
 
     if (!file) {
-        text_add(text, "%s cannot be read (%s)", path, strerror(errno));
+        text_append_format(text, "%s cannot be read (%s)", path, strerror(errno));
         return;
     }
     if (fgets(name, sizeof name, file))
         name[strcspn(name, "\n")] = '\0';
     fclose(file);
-    text_add(text, "%s %s", path, *name ? "names " : "is empty");
+    text_append_format(text, "%s %s", path, *name ? "names " : "is empty");
     if (*name)
         tell_library(text, name);
 }
@@ -75,10 +76,11 @@ static bool tell_folder(struct text *text, const char *folder)
     if (count < 0)
         return false;
     if (count == 0)
-        text_add(text, "%s holds no .icd file, so no vendor is installed; %s", folder, advice);
+        text_append_format(text, "%s holds no .icd file, so no vendor is installed; %s", folder,
+                           advice);
     for (int i = 0; i < count; i++) {
         snprintf(path, sizeof path, "%s/%s", folder, entries[i]->d_name);
-        text_add(text, "%s", i ? "; " : "");
+        text_append_format(text, "%s", i ? "; " : "");
         tell_vendor_file(text, path);
         free(entries[i]);
     }
@@ -91,19 +93,20 @@ void tell_why_no_platform(struct text *text)
     const char *chosen = setting("OCL_ICD_VENDORS"), *folder = setting("OPENCL_VENDOR_PATH");
     const char *files = setting("OCL_ICD_FILENAMES");
 
-    text_add(text, "there is no OpenCL platform: ");
+    text_append_format(text, "there is no OpenCL platform: ");
     if (files)
-        text_add(text, "OCL_ICD_FILENAMES (%s) gave none; ", files);
+        text_append_format(text, "OCL_ICD_FILENAMES (%s) gave none; ", files);
     if (chosen || folder)
-        text_add(text, "%s is set, and ", chosen ? "OCL_ICD_VENDORS" : "OPENCL_VENDOR_PATH");
+        text_append_format(text, "%s is set, and ",
+                           chosen ? "OCL_ICD_VENDORS" : "OPENCL_VENDOR_PATH");
     folder = folder ? folder : "/etc/OpenCL/vendors";
     if (tell_folder(text, chosen ? chosen : folder))
         return;
     if (!chosen) {
-        text_add(text, "the vendor folder %s cannot be read (%s); %s", folder, strerror(errno),
-                 advice);
+        text_append_format(text, "the vendor folder %s cannot be read (%s); %s", folder,
+                           strerror(errno), advice);
     } else if (!is_vendor_file(chosen)) {
-        text_add(text, "is no folder, so it names ");
+        text_append_format(text, "is no folder, so it names ");
         tell_library(text, chosen);
     } else {
         char path[PATH_MAX];
@@ -119,16 +122,16 @@ static void tell_devices(struct text *text, cl_platform_id platform)
     cl_uint count = driver_devices(platform, devices);
     char name[PHRASE_SIZE] = "";
 
-    driver.clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
-    text_add(text, "platform '%s' has %s", name, count ? "" : "no device at all");
+    driver->clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
+    text_append_format(text, "platform '%s' has %s", name, count ? "" : "no device at all");
     for (cl_uint i = 0; i < count; i++) {
         cl_device_type type = ASK(cl_device_type, clGetDeviceInfo, devices[i], CL_DEVICE_TYPE);
 
         *name = '\0';
-        driver.clGetDeviceInfo(devices[i], CL_DEVICE_NAME, sizeof name - 1, name, NULL);
-        text_add(text, "%s'%s' (", i ? ", " : "", name);
+        driver->clGetDeviceInfo(devices[i], CL_DEVICE_NAME, sizeof name - 1, name, NULL);
+        text_append_format(text, "%s'%s' (", i ? ", " : "", name);
         tell_flags(text, FLAGS_DEVICE, type & ~(cl_device_type)CL_DEVICE_TYPE_DEFAULT);
-        text_add(text, ")");
+        text_append_format(text, ")");
     }
 }
 
@@ -141,7 +144,7 @@ void tell_platforms(struct text *text, cl_platform_id first)
         tell_devices(text, first);
     for (cl_uint i = 0; i < count; i++) {
         if (platforms[i] != first) {
-            text_add(text, "%s", first || i ? "; " : "");
+            text_append_format(text, "%s", first || i ? "; " : "");
             tell_devices(text, platforms[i]);
         }
     }

@@ -110,7 +110,7 @@ static void tell_device_lists(struct why *why, struct text *text, cl_device_info
         char *list = ASK_ALLOCATED(&size, clGetDeviceInfo, why->devices[i], query);
 
         if (list && *list)
-            text_add(text, "%s%s", text->length ? ";" : "", list);
+            text_append_format(text, "%s%s", text->length ? ";" : "", list);
         free(list);
     }
 }
@@ -119,8 +119,8 @@ void explain_built_in_kernels(struct why *why)
 {
     struct text wanted, offered;
 
-    text_open(&wanted);
-    text_open(&offered);
+    text_start(&wanted, MESSAGE_LIMIT);
+    text_start(&offered, MESSAGE_LIMIT);
     tell_device_lists(why, &offered, CL_DEVICE_BUILT_IN_KERNELS);
 
     bool readable = peek_string(&wanted, why_pointer(why, "kernel_names"));
@@ -134,21 +134,21 @@ void explain_built_in_kernels(struct why *why)
             why_broken(why, CL_INVALID_VALUE, "%s has no built-in kernel '%.*s'; it has %s",
                        as_devices(why), (int)size, name, offered.length ? offered.data : "none");
     }
-    text_close(&wanted);
-    text_close(&offered);
+    text_free(&wanted);
+    text_free(&offered);
 }
 
 static void check_il_support(struct why *why)
 {
     struct text versions;
 
-    text_open(&versions);
+    text_start(&versions, MESSAGE_LIMIT);
     tell_device_lists(why, &versions, CL_DEVICE_IL_VERSION);
     if (why->device_count && !versions.length)
         why_broken(why, CL_INVALID_OPERATION,
                    "%s does not support SPIR-V or any other IL (CL_DEVICE_IL_VERSION is empty)",
                    as_devices(why));
-    text_close(&versions);
+    text_free(&versions);
 }
 
 void explain_il(struct why *why)
@@ -205,5 +205,5 @@ void explain_program_info(struct why *why)
     /* PoCL calls a live program invalid when asked for its log or binaries too early. */
     if (program && (needs_executable || why->code == CL_INVALID_PROGRAM) &&
         why->code != CL_INVALID_VALUE && !check_built(why, program))
-        text_add(&why->text, " (asking for %s)", as_constant(why, name));
+        text_append_format(&why->text, " (asking for %s)", as_constant(why, name));
 }

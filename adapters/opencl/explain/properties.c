@@ -32,13 +32,14 @@ static void report_unknown(struct why *why, const char *place, cl_int code, uint
             as_constant(why, key), may_be_extension ? "standard " : "valid "))
         return;
     if (is_queue_flag)
-        text_add(&why->text, "; %s is a flag, and goes in the value of CL_QUEUE_PROPERTIES",
-                 as_flags(why, FLAGS_QUEUE, key));
+        text_append_format(&why->text,
+                           "; %s is a flag, and goes in the value of CL_QUEUE_PROPERTIES",
+                           as_flags(why, FLAGS_QUEUE, key));
     else if (!rules->key)
-        text_add(&why->text, "; OpenCL 3.0 defines none for this call");
+        text_append_format(&why->text, "; OpenCL 3.0 defines none for this call");
     for (const struct property_rule *rule = rules; rule->key && !is_queue_flag; rule++)
-        text_add(&why->text, "%s%s", rule == rules ? "; the standard ones are " : ", ",
-                 as_constant(why, rule->key));
+        text_append_format(&why->text, "%s%s", rule == rules ? "; the standard ones are " : ", ",
+                           as_constant(why, rule->key));
 }
 
 void check_properties(struct why *why, const char *name, size_t width, cl_int code,

@@ -41,8 +41,8 @@ static void check_name(struct why *why, uint64_t value)
     char version[PHRASE_SIZE] = "";
 
     if (why->platform)
-        driver.clGetPlatformInfo(why->platform, CL_PLATFORM_VERSION, sizeof version - 1, version,
-                                 NULL);
+        driver->clGetPlatformInfo(why->platform, CL_PLATFORM_VERSION, sizeof version - 1, version,
+                                  NULL);
     if (!name)
         why_suspect(why, CL_INVALID_VALUE, "param_name %#" PRIx64 " is not a query that %s knows",
                     value, call);

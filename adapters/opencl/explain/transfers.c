@@ -100,8 +100,8 @@ void explain_copy(struct why *why)
                    "%s, and the %zu bytes at src_offset %zu overlap those at dst_offset %zu",
                    as_shared_memory(why), size, from, to) &&
         source_origin != target_origin)
-        text_add(&why->text, " (bytes %zu and %zu of the parent)", source_origin + from,
-                 target_origin + to);
+        text_append_format(&why->text, " (bytes %zu and %zu of the parent)", source_origin + from,
+                           target_origin + to);
 }
 
 void check_pattern(struct why *why, const char *start_name, uintptr_t start)
@@ -185,19 +185,19 @@ static void tell_mappings(struct text *text, const struct object *object, const 
         uintptr_t distance = (uintptr_t)pointer - (uintptr_t)each->mapping.pointer;
 
         if (distance < each->mapping.size) {
-            text_add(text, "; it is %zu bytes into the mapping that starts at %p", (size_t)distance,
-                     (const void *)each->mapping.pointer);
+            text_append_format(text, "; it is %zu bytes into the mapping that starts at %p",
+                               (size_t)distance, (const void *)each->mapping.pointer);
             return;
         }
     }
     if (object->unmapped == pointer)
-        text_add(text, "; it was already unmapped");
+        text_append_format(text, "; it was already unmapped");
     else if (!object->attachments)
-        text_add(text, ", which is not mapped at all");
+        text_append_format(text, ", which is not mapped at all");
     for (const struct attachment *each = object->attachments; each && told < MAPPINGS_TOLD;
          each = each->next)
-        text_add(text, "%s%p", told++ ? ", " : "; it is mapped at ",
-                 (const void *)each->mapping.pointer);
+        text_append_format(text, "%s%p", told++ ? ", " : "; it is mapped at ",
+                           (const void *)each->mapping.pointer);
 }
 
 void explain_unmap(struct why *why)
@@ -217,8 +217,9 @@ void explain_unmap(struct why *why)
                    (const void *)search.pointer, name_of_kind(object->kind))) {
         tell_mappings(&why->text, object, search.pointer);
         if (search.owner)
-            text_add(&why->text, "; the pointer was mapped from a different memory object, %p",
-                     search.owner);
+            text_append_format(&why->text,
+                               "; the pointer was mapped from a different memory object, %p",
+                               search.owner);
     }
     objects_unlock(memory);
 }

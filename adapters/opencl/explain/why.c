@@ -16,7 +16,7 @@ static bool offer(struct why *why, enum rank rank, cl_int code, const char *form
     why->rank = rank;
     why->found_code = code;
     text_clear(&why->text);
-    text_add_list(&why->text, format, values);
+    text_append_vformat(&why->text, format, values);
     return true;
 }
 
@@ -115,8 +115,9 @@ uint64_t device_number(cl_device_id device, cl_device_info name)
     } answer = {.wide = 0};
     size_t size = 0;
 
-    if (driver.clGetDeviceInfo(device, name, 0, NULL, &size) == CL_SUCCESS && size <= sizeof answer)
-        driver.clGetDeviceInfo(device, name, size, &answer, NULL);
+    if (driver->clGetDeviceInfo(device, name, 0, NULL, &size) == CL_SUCCESS &&
+        size <= sizeof answer)
+        driver->clGetDeviceInfo(device, name, size, &answer, NULL);
     return size == sizeof answer.narrow ? answer.narrow : answer.wide;
 }
 
@@ -125,7 +126,7 @@ unsigned device_version(cl_device_id device)
     char version[PHRASE_SIZE] = "";
     const size_t major = strlen("OpenCL ");
 
-    driver.clGetDeviceInfo(device, CL_DEVICE_VERSION, sizeof version - 1, version, NULL);
+    driver->clGetDeviceInfo(device, CL_DEVICE_VERSION, sizeof version - 1, version, NULL);
     if (strlen(version) < strlen("OpenCL 1.0"))
         return 0;
     return (unsigned)(version[major] - '0') * 100 + (unsigned)(version[major + 2] - '0') * 10;
@@ -214,12 +215,12 @@ const char *as_flags(struct why *why, enum flag_set set, uint64_t flags)
 {
     struct text names;
 
-    text_open(&names);
+    text_start(&names, MESSAGE_LIMIT);
     tell_flags(&names, set, flags);
 
     const char *result = phrase(why, "%s", names.data);
 
-    text_close(&names);
+    text_free(&names);
     return result;
 }
 
@@ -236,7 +237,7 @@ const char *as_device(struct why *why, cl_device_id device)
 {
     char name[PHRASE_SIZE] = "";
 
-    driver.clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name - 1, name, NULL);
+    driver->clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name - 1, name, NULL);
     return phrase(why, "device '%.200s'", name);
 }
 

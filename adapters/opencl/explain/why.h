@@ -6,9 +6,9 @@
 #ifndef ADAPTERS_OPENCL_EXPLAIN_WHY_H
 #define ADAPTERS_OPENCL_EXPLAIN_WHY_H
 
+#include "base/peek.h"
 #include "explain.h"
 #include "names.h"
-#include "peek.h"
 
 #include <inttypes.h>
 

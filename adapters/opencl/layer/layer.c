@@ -10,7 +10,7 @@
 
 #define DEFINE(shape, name, fields, ...) \
     WITH_SHAPE(DEFINE_WRAPPER, shape, name, #name, fields, __VA_ARGS__) \
-    WITH_SHAPE(DEFINE_THUNK, shape, name, layer_##name, (void *)driver.name, __VA_ARGS__)
+    WITH_SHAPE(DEFINE_THUNK, shape, name, layer_##name, (void *)driver->name, __VA_ARGS__)
 CORE_CALLS(DEFINE)
 
 /* The assignments are not cast, so the compiler checks each row against OpenCL's headers. */

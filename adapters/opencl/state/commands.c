@@ -84,7 +84,7 @@ static void finish_launch(const struct call *call, const struct object *event)
         queue.failed)
         return;
 
-    cl_int code = driver.clFinish(event->parent);
+    cl_int code = driver->clFinish(event->parent);
 
     if (code == CL_SUCCESS && event->handle)
         code = ASK(cl_int, clGetEventInfo, event->handle, CL_EVENT_COMMAND_EXECUTION_STATUS);
@@ -114,7 +114,7 @@ static void follow(struct call *call, const cl_event *result)
     if (is_launch && commands_sync)
         finish_launch(call, &event);
     if (event.handle && is_own)
-        driver.clReleaseEvent(event.handle);
+        driver->clReleaseEvent(event.handle);
 }
 
 void commands_enqueued(struct call *call)

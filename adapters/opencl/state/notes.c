@@ -78,9 +78,9 @@ void notes_take_driver_text(struct text *text, bool late)
         bool own = note->text[0] && pthread_equal(note->thread, pthread_self());
 
         if (own && (late || now() - note->time < FRESH_SECONDS))
-            text_add(text, "; the driver said: %s", note->text);
+            text_append_format(text, "; the driver said: %s", note->text);
         else if (late && note->text[0])
-            text_add(text, "; on another thread the driver said: %s", note->text);
+            text_append_format(text, "; on another thread the driver said: %s", note->text);
         if (own || late)
             note->text[0] = '\0';
     }
@@ -189,7 +189,7 @@ void notes_tell_null_result(struct text *text, enum kind kind)
 
     take_lock();
     if (results[0].text[0])
-        text_add(text, "; the last call that failed to give one was %s",
-                 results[find_own(results, 0)].text);
+        text_append_format(text, "; the last call that failed to give one was %s",
+                           results[find_own(results, 0)].text);
     drop_lock();
 }

@@ -3,8 +3,8 @@
 #ifndef ADAPTERS_OPENCL_STATE_NOTES_H
 #define ADAPTERS_OPENCL_STATE_NOTES_H
 
+#include "base/text.h"
 #include "opencl/layer/call.h"
-#include "opencl/text.h"
 
 /* A `before` hook that puts a listener in front of the context's callback. */
 void notes_listen(struct call *call);

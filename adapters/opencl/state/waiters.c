@@ -19,7 +19,7 @@ void waiters_drop(struct attachment *waiters)
         if (event && event->holds)
             event->holds--;
         objects_unlock(waiters->waiter.event);
-        driver.clReleaseEvent(waiters->waiter.event);
+        driver->clReleaseEvent(waiters->waiter.event);
         next = waiters->next;
         free(waiters);
     }
@@ -76,7 +76,7 @@ static bool wait_at(struct identity identity, const struct object *queue,
         return hangs;
     *waiter = (struct attachment){
         .waiter = {{queue->handle, queue->serial}, event->handle, 0, event->command}};
-    driver.clRetainEvent(event->handle);
+    driver->clRetainEvent(event->handle);
 
     struct object *held = objects_lock(event->handle);
 

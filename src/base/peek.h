@@ -1,9 +1,9 @@
-/* Reading the program's memory. The driver may have failed before it looked at a pointer, so the
- * pointer may be wild, and the program must survive that as it would without urlast. */
-#ifndef ADAPTERS_OPENCL_EXPLAIN_PEEK_H
-#define ADAPTERS_OPENCL_EXPLAIN_PEEK_H
+/* Reading the program's memory. A driver may fail before it looks at a pointer, so the pointer may
+ * be wild, and the program must survive that as it would without urlast. None changes errno. */
+#ifndef BASE_PEEK_H
+#define BASE_PEEK_H
 
-#include "opencl/text.h"
+#include "base/text.h"
 
 /* Returns false, and zeroes `copy`, unless all of it is readable. */
 bool peek(void *copy, const void *address, size_t size);
