@@ -1,4 +1,4 @@
-/* The core's mutexes. */
+/* A mutex that fork holds, so that a child never inherits it locked. */
 #ifndef BASE_LOCK_H
 #define BASE_LOCK_H
 
@@ -6,46 +6,56 @@
 
 #include <pthread.h>
 
-/* Fork handlers that are older than ours run while this thread holds every lock, and may call us.
- */
-extern HIDDEN THREAD_LOCAL unsigned locks_held_for_fork;
+/* A zeroed lock is ready to use. */
+struct lock {
+    pthread_mutex_t mutex;
+    _Atomic(pthread_t) forking_thread; /* 0 unless fork holds the lock */
+    void (*in_child)(void);
+    struct lock *next;
+};
 
-static inline void lock_take(pthread_mutex_t *lock)
+/* Makes fork hold the lock; call it once, from a constructor. fork takes a library's locks in the
+ * reverse of the order of these calls, so guard an inner lock before an outer one. `in_child`,
+ * unless NULL, runs in the child while the lock is still held. */
+void lock_guard_fork(struct lock *lock, void (*in_child)(void));
+
+/* Defines and guards a lock that nests with no other lock of its library. */
+#define LOCK_DEFINE(name) LOCK_DEFINE_ORDERED(name, START_MODULES, NULL)
+
+/* `order` is a constructor's priority: an inner lock has a lower one than an outer lock. */
+#define LOCK_DEFINE_ORDERED(name, order, in_child) \
+    static struct lock name; \
+    __attribute__((constructor(order))) static void guard_##name(void) \
+    { \
+        lock_guard_fork(&(name), in_child); \
+    } \
+    static struct lock name
+
+/* The program's own fork handlers may run while fork holds the lock, and may call urlast. Their
+ * thread has the lock already, so it neither takes nor drops it. */
+static inline bool lock_is_held_for_fork(struct lock *lock)
 {
-    if (LIKELY(!locks_held_for_fork))
-        pthread_mutex_lock(lock);
+    pthread_t holder = LOAD_RELAXED(lock->forking_thread);
+
+    return UNLIKELY(holder) && pthread_equal(holder, pthread_self());
 }
 
-static inline void lock_drop(pthread_mutex_t *lock)
+static inline void lock_take(struct lock *lock)
 {
-    if (LIKELY(!locks_held_for_fork))
-        pthread_mutex_unlock(lock);
+    if (!lock_is_held_for_fork(lock))
+        pthread_mutex_lock(&lock->mutex);
 }
 
-/* Defines a mutex that fork holds, so that a child never inherits it locked. */
-#define FORK_SAFE_MUTEX(name, order, before_fork, in_child) \
-    static pthread_mutex_t name = PTHREAD_MUTEX_INITIALIZER; \
-    static void name##_before_fork(void) \
-    { \
-        pthread_mutex_lock(&(name)); \
-        locks_held_for_fork++; \
-        before_fork; \
-    } \
-    static void name##_in_parent(void) \
-    { \
-        locks_held_for_fork--; \
-        pthread_mutex_unlock(&(name)); \
-    } \
-    static void name##_in_child(void) \
-    { \
-        in_child; \
-        locks_held_for_fork--; \
-        pthread_mutex_unlock(&(name)); \
-    } \
-    __attribute__((constructor(order))) static void name##_start(void) \
-    { \
-        pthread_atfork(name##_before_fork, name##_in_parent, name##_in_child); \
-    } \
-    static pthread_mutex_t name
+/* Returns whether it took the lock. */
+static inline bool lock_try(struct lock *lock)
+{
+    return lock_is_held_for_fork(lock) || pthread_mutex_trylock(&lock->mutex) == 0;
+}
+
+static inline void lock_drop(struct lock *lock)
+{
+    if (!lock_is_held_for_fork(lock))
+        pthread_mutex_unlock(&lock->mutex);
+}
 
 #endif

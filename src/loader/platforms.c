@@ -31,7 +31,7 @@ static struct platform *details[CELL_COUNT];
 static TAILQ_HEAD(, platform) owned[SLOT_COUNT];
 static uint32_t owned_count[SLOT_COUNT], total_count;
 
-FORK_SAFE_MUTEX(lock, START_LOADER, (void)0, (void)0);
+LOCK_DEFINE_ORDERED(lock, START_LOADER, NULL);
 
 static unsigned cell_index(uint64_t hash, unsigned distance)
 {

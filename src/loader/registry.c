@@ -16,7 +16,7 @@ atomic_uint adapter_count;
 _Atomic uint32_t refreshing_slots;
 _Atomic(ur_injector_t) registry_injector;
 
-FORK_SAFE_MUTEX(lock, START_LOADER, (void)0, (void)0);
+LOCK_DEFINE_ORDERED(lock, START_LOADER, NULL);
 
 static void add(const ur_adapter_ops_t *ops, const char *path)
 {

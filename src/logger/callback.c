@@ -45,7 +45,7 @@ static bool have_exit_key;
 static THREAD_LOCAL struct caller *self;
 
 static void forget_other_threads(void);
-FORK_SAFE_MUTEX(lock, START_CALLBACKS, (void)0, forget_other_threads());
+LOCK_DEFINE_ORDERED(lock, START_CALLBACKS, forget_other_threads);
 
 static void dismiss(struct caller *caller)
 {

@@ -35,7 +35,7 @@ atomic_int logger_thresholds[SLOT_COUNT];
 static struct logger loggers[SLOT_COUNT];
 
 static void make_all_prefixes(void);
-FORK_SAFE_MUTEX(lock, START_LOGGER, (void)0, make_all_prefixes());
+LOCK_DEFINE_ORDERED(lock, START_LOGGER, make_all_prefixes);
 
 static void make_prefixes(struct logger *logger)
 {

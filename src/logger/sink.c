@@ -1,11 +1,10 @@
 #include "logger/sink.h"
 
+#include "base/descriptor.h"
 #include "base/lock.h"
-#include "base/text.h"
-#include "logger/descriptor.h"
+#include "base/path_pattern.h"
 
 #include <fcntl.h>
-#include <limits.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -34,8 +33,15 @@ static bool unbuffered;
 /* A signal handler may call exit in the middle of a line, and exit handlers may log. */
 static THREAD_LOCAL volatile sig_atomic_t writing;
 
-static void flush_files(void);
-FORK_SAFE_MUTEX(lock, START_SINKS, flush_files(), unbuffered = true);
+static void start_child(void)
+{
+    /* The parent writes what is buffered. */
+    for (struct sink *sink = files; sink; sink = sink->next)
+        sink->used = 0;
+    unbuffered = true;
+}
+
+LOCK_DEFINE_ORDERED(lock, START_SINKS, start_child);
 
 struct sink *sink_stderr(void)
 {
@@ -78,30 +84,12 @@ static void give_up(struct sink *sink, const char *verb, const char *name)
     sink->buffer = NULL;
 }
 
-static void expand_pattern(struct text *path, const char *pattern)
-{
-    char host[HOST_NAME_MAX + 1] = "";
-
-    gethostname(host, sizeof host - 1);
-    text_start(path, MESSAGE_LIMIT);
-    for (const char *next = pattern; *next; next++) {
-        bool placeholder = next[0] == '%' && next[1] && strchr("ph%", next[1]);
-
-        next += placeholder;
-        if (placeholder && *next == 'p')
-            text_append_format(path, "%d", (int)getpid());
-        else if (placeholder && *next == 'h')
-            text_append_string(path, host);
-        else
-            text_append(path, next, 1);
-    }
-}
-
 static void open_file(struct sink *sink)
 {
     struct text path;
 
-    expand_pattern(&path, sink->pattern);
+    text_start(&path, MESSAGE_LIMIT);
+    path_pattern_expand(&path, sink->pattern);
     /* Not blocking, or a FIFO with no reader would hang the program. */
     int descriptor =
         open(path.data, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, 0666);
@@ -169,6 +157,18 @@ static void flush_files(void)
         flush_buffer(sink);
 }
 
+static void flush_before_fork(void)
+{
+    lock_take(&lock);
+    flush_files();
+    lock_drop(&lock);
+}
+
+__attribute__((constructor(START_SINKS))) static void watch_fork(void)
+{
+    pthread_atfork(flush_before_fork, NULL, NULL);
+}
+
 __attribute__((destructor)) static void flush_at_exit(void)
 {
     if (!writing)
@@ -183,8 +183,8 @@ __attribute__((destructor)) static void flush_at_exit(void)
  * where sleeping on the lock would make it pay a system call for each wake-up. */
 static void lock_politely(void)
 {
-    for (int attempt = 1; attempt <= 8 && !locks_held_for_fork; attempt++) {
-        if (LIKELY(pthread_mutex_trylock(&lock) == 0))
+    for (int attempt = 1; attempt <= 8; attempt++) {
+        if (LIKELY(lock_try(&lock)))
             return;
         for (int yields = 0; yields < 4 * attempt; yields++)
             sched_yield();
@@ -205,26 +205,13 @@ void sink_write(struct sink *sink, const char *lines, size_t length, bool flush)
     if (LIKELY(sink->buffer && length <= BUFFER_SIZE)) {
         memcpy(sink->buffer + sink->used, lines, length);
         sink->used += length;
-        if (flush || unbuffered || locks_held_for_fork)
+        if (flush || unbuffered || lock_is_held_for_fork(&lock))
             flush_buffer(sink);
     } else {
         write_now(sink, lines, length);
     }
     lock_drop(&lock);
     writing = false;
-}
-
-static void make_absolute(struct text *absolute, struct span pattern)
-{
-    char folder[PATH_MAX];
-
-    text_start(absolute, MESSAGE_LIMIT);
-    if (pattern.start[0] != '/' && getcwd(folder, sizeof folder)) {
-        for (const char *next = folder; *next; next++)
-            text_append(absolute, *next == '%' ? "%%" : next, *next == '%' ? 2 : 1);
-        text_append_string(absolute, "/");
-    }
-    text_append(absolute, pattern.start, pattern.length);
 }
 
 static struct sink *add_file(const struct text *pattern)
@@ -248,7 +235,8 @@ struct sink *sink_file(struct span pattern)
 {
     struct text absolute;
 
-    make_absolute(&absolute, pattern);
+    text_start(&absolute, MESSAGE_LIMIT);
+    path_pattern_make_absolute(&absolute, pattern);
     lock_take(&lock);
     /* Loggers that name one file share a buffer, which keeps their lines in order. */
     struct sink *sink = files;

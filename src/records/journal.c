@@ -20,7 +20,7 @@ static uint64_t first;
 static _Atomic uint64_t end;
 static size_t heap_bytes;
 
-FORK_SAFE_MUTEX(lock, START_RECORDS, (void)0, (void)0);
+LOCK_DEFINE_ORDERED(lock, START_RECORDS, NULL);
 
 static void drop_oldest(void)
 {

@@ -1,6 +1,6 @@
 /* Writing to a descriptor without mixing with other processes, and without harm to the program. */
-#ifndef LOGGER_DESCRIPTOR_H
-#define LOGGER_DESCRIPTOR_H
+#ifndef BASE_DESCRIPTOR_H
+#define BASE_DESCRIPTOR_H
 
 #include "base/base.h"
 

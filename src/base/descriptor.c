@@ -1,4 +1,4 @@
-#include "logger/descriptor.h"
+#include "base/descriptor.h"
 
 #include <fcntl.h>
 #include <poll.h>
