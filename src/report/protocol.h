@@ -25,7 +25,12 @@ enum {
 
 enum report_kind {
     REPORT_FAILURE,
-    REPORT_CALL /* a refusable call, in a census; `native` is its number in this process */
+    REPORT_CALL, /* a refusable call, in a census; `native` is its number in this process */
+    /* The three of unseen.h. The adapter is the backend, and the message is the reason. */
+    REPORT_UNSEEN,
+    REPORT_SUSPECT,
+    REPORT_WITHDRAW,
+    REPORT_KINDS
 };
 
 enum report_string {

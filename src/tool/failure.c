@@ -4,7 +4,7 @@
 
 size_t failure_packet_size(const struct report_header *header)
 {
-    bool valid = header->magic == REPORT_MAGIC && header->kind <= REPORT_CALL &&
+    bool valid = header->magic == REPORT_MAGIC && header->kind < REPORT_KINDS &&
                  header->frame_count <= REPORT_MOST_FRAMES && header->size <= REPORT_MOST_BYTES &&
                  header->size > sizeof *header + header->frame_count * sizeof(uint64_t);
 

@@ -69,13 +69,28 @@ void ignore_add(char *list)
     }
 }
 
+static bool item_covers(const struct item *item, const char *backend)
+{
+    if (strcmp(item->name, "*") == 0)
+        return !item->adapter || typed_is_name(item->adapter, backend);
+    return !item->adapter && typed_is_name(item->name, backend);
+}
+
+bool ignore_covers_backend(const char *backend)
+{
+    for (size_t i = 0; i < item_count; i++)
+        if (item_covers(&items[i], backend))
+            return true;
+    return false;
+}
+
 static bool item_matches(const struct item *item, const struct failure *failure)
 {
     const ur_record_t *record = &failure->record;
 
     if (item->adapter && !typed_is_name(item->adapter, failure->adapter))
         return false;
-    if (typed_is_call(item->name, record->call))
+    if (item_covers(item, failure->adapter) || typed_is_call(item->name, record->call))
         return true;
     return failure->kind == REPORT_FAILURE &&
            (typed_is_code(item->name, record->native, record->native_name) ||

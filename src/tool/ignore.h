@@ -7,5 +7,7 @@
 /* Cuts `list` up and keeps the pieces. */
 void ignore_add(char *list);
 bool ignore_matches(const struct failure *failure);
+/* Returns whether the list has the whole backend, as "cuda" or "cuda:*". */
+bool ignore_covers_backend(const char *backend);
 
 #endif

@@ -7,6 +7,7 @@
 #include "relay.h"
 #include "show.h"
 #include "tally.h"
+#include "unwatched.h"
 #include "usage.h"
 
 #include <errno.h>
@@ -107,6 +108,8 @@ static struct report_reply on_failure(const struct failure *failure)
 {
     struct stack stack;
 
+    if (unwatched_take(failure))
+        return CHANNEL_GO_ON;
     if (failure->record.flags & UR_RECORD_INJECTED)
         awaits_injection = false;
     if (ignore_matches(failure))
@@ -131,6 +134,7 @@ static struct report_reply on_failure(const struct failure *failure)
 static int finish(int status)
 {
     bool has_failed = tally_total(UR_SEVERITY_ERROR) > 0;
+    bool was_blind = unwatched_conclude();
 
     tally_summarize();
     if (awaits_injection)
@@ -140,7 +144,7 @@ static int finish(int status)
             output_note("no debugger caught the break; try 'urlast run --break -- gdb --args ...'");
         launch_die_of(WTERMSIG(status));
     }
-    if (has_failed && options.error_status != 0)
+    if ((has_failed || was_blind) && options.error_status != 0)
         return options.error_status;
     return json_was_lost && WEXITSTATUS(status) == 0 ? EXIT_TOOL_FAILED : WEXITSTATUS(status);
 }

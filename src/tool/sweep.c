@@ -7,6 +7,7 @@
 #include "stack.h"
 #include "table.h"
 #include "testing/typed.h"
+#include "unwatched.h"
 #include "usage.h"
 
 #include <inttypes.h>
@@ -78,6 +79,8 @@ static struct function *find_function(const struct failure *call)
 /* Each process counts its own calls, so a rule's number may come up more than once. */
 static struct report_reply on_census(const struct failure *call)
 {
+    if (unwatched_take(call))
+        return CHANNEL_GO_ON;
     if (call->kind != REPORT_CALL || ignore_matches(call) || has_too_many)
         return CHANNEL_NO_MORE;
 
@@ -96,6 +99,8 @@ static struct report_reply on_failure(const struct failure *failure)
 {
     struct stack stack;
 
+    if (unwatched_take(failure))
+        return CHANNEL_GO_ON;
     if (!(failure->record.flags & UR_RECORD_INJECTED) || running->site)
         return CHANNEL_NO_MORE;
     outcome_note_injection(failure);
@@ -124,6 +129,7 @@ static struct trial take_census(char **program)
 
     channel_close();
     show_progress("");
+    unwatched_conclude();
     if (clean.interruption)
         launch_die_of(clean.interruption);
     if (clean.timed_out)
@@ -187,5 +193,5 @@ int command_sweep(int argc, char **argv)
     for (size_t i = 0; i < row_count; i++)
         if (rows[i].outcome == OUTCOME_CRASHED || rows[i].outcome == OUTCOME_HUNG)
             return EXIT_FAILURE;
-    return EXIT_SUCCESS;
+    return unwatched_conclude() ? EXIT_TOOL_FAILED : EXIT_SUCCESS;
 }
