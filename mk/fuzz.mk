@@ -14,13 +14,13 @@ $(foreach name,$(FUZZERS),$(eval $(call fuzzer,$(name))))
 .PHONY: fuzz run-fuzzers
 fuzz:
 	@$(MAKE) BUILD=$(BUILD)/fuzz CC=clang SANITIZE=address,undefined \
+		RESULTS=$(or $(RESULTS),$(BUILD)/fuzz) \
 		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link' run-fuzzers
 
-run-fuzzers: $(addprefix $(BUILD)/fuzzers/,$(FUZZERS))
-	@for name in $(FUZZERS); do \
-		corpus=$(BUILD)/corpus/$$name; rm -rf $$corpus; mkdir -p $$corpus; \
-		$(BUILD)/fuzzers/$$name $(FUZZ_FLAGS) -artifact_prefix=$$corpus- $$corpus \
-			$$(ls -d tests/fuzz/seeds/$$name 2>/dev/null) >$$corpus.log 2>&1 || \
-			{ tail -n 60 $$corpus.log; exit 1; }; \
-		echo "fuzz $$name: $$(grep -a '^Done' $$corpus.log)"; \
-	done
+FUZZ_GOALS := $(addprefix test-fuzz-,$(FUZZERS))
+.PHONY: $(FUZZ_GOALS)
+run-fuzzers: $(FUZZ_GOALS)
+$(FUZZ_GOALS): test-fuzz-%: $(BUILD)/fuzzers/%
+	@rm -rf $(BUILD)/corpus/$*; mkdir -p $(BUILD)/corpus/$*
+	$(call run_suite,$< -verbosity=0 -print_final_stats=1 $(FUZZ_FLAGS) \
+		-artifact_prefix=$(BUILD)/corpus/$*- $(BUILD)/corpus/$* $(wildcard tests/fuzz/seeds/$*))

@@ -12,9 +12,15 @@ demo: $(PRODUCTS) $(DEMO_PROGRAMS)
 		$(BUILD)/examples/opencl || echo 'left out: OpenCL; install pocl-opencl-icd to add a device'; }
 	@echo; $(call print_each,LEFT_OUT,left out)
 
-check: check-plain check-asan check-tsan fuzz
-	@$(call print_each,SKIPPED,skipped)
-	@$(call print_each,LEFT_OUT,left out); $(call print_each,UNTESTED,left out)
+# Every suite runs, even after a failure, so that the total is whole.
+CHECK_GOALS ?= check-plain check-asan check-tsan fuzz
+CHECK_RESULTS := $(BUILD)/results
+check:
+	@rm -rf $(CHECK_RESULTS); mkdir -p $(CHECK_RESULTS)
+	@$(MAKE) -s -k RESULTS=$(CHECK_RESULTS) $(CHECK_GOALS); status=$$?; \
+		$(call print_each,LEFT_OUT,left out); $(call print_each,UNTESTED,left out); \
+		$(call print_each,SKIPPED,skipped); \
+		tests/support/total.sh $(CHECK_RESULTS) $(words $(SKIPPED) $(UNTESTED)) $$status
 	@[ -z '$(CI)' ] || [ -z '$(strip $(LEFT_OUT) $(UNTESTED))' ] || \
 		{ echo 'nothing may be left out in CI: run make deps' >&2; exit 1; }
 

@@ -43,7 +43,8 @@ CXX_FLAGS = -std=c++17 $(COMMON_FLAGS)
 CODE_FLAGS = -pthread -fPIC -fvisibility=hidden -fno-plt $(SANITIZER_FLAGS) -MMD -MP
 
 # A part sets PART_FLAGS on its objects by pattern, and PART_LIBS on what it links.
-say = $(if $(V),,@printf '  %-4s %s\n' $1 $@;) mkdir -p $(@D);
+SILENT := $(findstring s,$(firstword -$(MAKEFLAGS)))
+say = $(if $(V),,@$(if $(SILENT),,printf '  %-4s %s\n' $1 $@;)) mkdir -p $(@D);
 
 $(OBJ)/%.o: %.c
 	$(call say,CC) $(CC) $(C_FLAGS) $(CODE_FLAGS) $(CFLAGS) -c $< -o $@

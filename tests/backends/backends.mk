@@ -21,7 +21,6 @@ $(BUILD)/tests/unmodified: $(call objects,tests/backends/unmodified.cpp) $(TEST_
 
 TESTS += hook
 $(eval $(call suite,hook,tests/backends/hook.c tests/backends/launch.c $(BACKEND_SUPPORT)))
-$(OBJ)/tests/backends/launch.%: PART_FLAGS += $(if $(HAVE_TOOL),-DHAVE_TOOL)
 test-hook: $(TEST_CUDA) $(BUILD)/tests/unmodified
 
 # This suite replaces malloc, so it cannot run under a sanitizer.
@@ -41,7 +40,7 @@ ifneq ($(call have_optional,cuda),)
 PLAIN_TESTS += backends-real-cuda
 .PHONY: test-backends-real-cuda
 test-backends-real-cuda: $(BUILD)/tests/backends $(PRODUCTS) $(TEST_ZE_DRIVERS)
-	$(if $(V),,@)LD_LIBRARY_PATH=$(REAL_CUDA) $<
+	$(call run_suite,LD_LIBRARY_PATH=$(REAL_CUDA) $<)
 endif
 
 BENCHES += backends

@@ -129,9 +129,10 @@ TEST(unknown_function_keeps_a_result_that_is_no_status)
 }
 END_TEST
 
-#if !SANITIZED
 TEST(call_at_the_very_top_of_a_coroutine_stack_is_safe)
 {
+    skip_if_sanitized("sanitizers cannot follow a switch of stacks");
+
     char *stack = mmap(NULL, 65 * PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     ucontext_t here, coroutine;
 
@@ -147,7 +148,6 @@ TEST(call_at_the_very_top_of_a_coroutine_stack_is_safe)
     ck_assert_uint_eq(records_made(), 2);
 }
 END_TEST
-#endif
 
 TEST(symbol_versions_stay_apart)
 {

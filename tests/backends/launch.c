@@ -2,6 +2,7 @@
 #include "backends/support.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #define UNMODIFIED build_path("tests/unmodified")
 
@@ -40,9 +41,11 @@ TEST(failures_are_caught_from_constructors_to_exit)
 }
 END_TEST
 
-#ifdef HAVE_TOOL
 TEST(tool_reports_the_programs_own_function)
 {
+    if (access(build_path("bin/urlast"), X_OK) != 0)
+        skip_test("the urlast command was left out; run make deps");
+
     struct outcome outcome = run("%s run -- %s", build_path("bin/urlast"), UNMODIFIED);
 
     ck_assert_int_eq(outcome.status, 3);
@@ -50,7 +53,6 @@ TEST(tool_reports_the_programs_own_function)
     assert_contains(outcome.err, "at main");
 }
 END_TEST
-#endif
 
 TEST(core_is_loaded_by_the_first_call)
 {
@@ -109,10 +111,10 @@ TEST(missing_adapter_is_reported_once_and_the_program_runs)
 }
 END_TEST
 
-/* A sanitized adapter cannot be loaded into a program that is not. */
-#if !SANITIZED
 TEST(python_is_captured_through_ctypes)
 {
+    skip_if_sanitized("a sanitized adapter cannot be loaded into a plain program");
+
     prepare_all();
 
     struct outcome outcome =
@@ -126,6 +128,8 @@ END_TEST
 
 TEST_EACH(sanitized_program_still_starts, 2)
 {
+    skip_if_sanitized("a sanitized adapter cannot be loaded into a plain program");
+
     const char *program = scratch_path("program");
 
     prepare_all();
@@ -137,4 +141,3 @@ TEST_EACH(sanitized_program_still_starts, 2)
     ck_assert_msg(outcome.status == 7, "%s", outcome.err);
 }
 END_TEST
-#endif

@@ -215,13 +215,13 @@ TEST(child_of_fork_and_other_loggers_do_not_wait_for_a_running_callback)
     pthread_join(thread, NULL);
 }
 
-#if !SANITIZED /* their runtimes lose track of a stack that is unwound by cancellation */
 TEST(thread_cancelled_in_a_callback_does_not_block_setters)
 {
+    skip_if_sanitized("sanitizers lose track of a stack that cancellation unwinds");
+
     pthread_t thread = block_a_thread_in_the_callback();
 
     pthread_cancel(thread);
     pthread_join(thread, NULL);
     assert_ok(urSetLoggerCallback(mock, NULL, NULL, ERROR));
 }
-#endif

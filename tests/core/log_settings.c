@@ -110,13 +110,13 @@ TEST_EACH(closed_pipe_and_size_limit_do_not_end_the_program, 2)
     assert_contains(outcome.out, "mock info: flood\nstatus 0\n");
 }
 
-#if !SANITIZED /* they object to what the handler does */
 TEST_EACH(exit_from_a_signal_handler_does_not_hang, 10)
 {
+    skip_if_sanitized("sanitizers object to exit in a signal handler");
+
     ck_assert_int_eq(log_steps("level:info;output:file,log", "atexit signal").status, 0);
     assert_contains(read_file(scratch_path("log")), "from atexit\n");
 }
-#endif
 
 TEST(path_may_hold_spaces_commas_colons_and_placeholders)
 {

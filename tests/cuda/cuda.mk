@@ -29,12 +29,6 @@ else
 $(call skip,cuda-real,the cuda adapter on NVIDIA's own libraries; run make deps-optional)
 endif
 
-# Always built, so that it keeps compiling.
-$(eval $(call suite,cuda-gpu,tests/cuda/gpu.c $(BACKEND_SUPPORT)))
-test-cuda: $(BUILD)/tests/cuda-gpu
-ifneq ($(GPU),)
 PLAIN_TESTS += cuda-gpu
-else
-$(call skip,cuda-gpu,failures on an NVIDIA GPU; run make GPU=1 test-cuda-gpu where there is one)
-test-cuda-gpu: private TEST_ENV = echo 'skipped, without GPU=1:'
-endif
+$(eval $(call suite,cuda-gpu,tests/cuda/gpu.c $(BACKEND_SUPPORT)))
+test-cuda-gpu: private TEST_ENV = $(if $(GPU),RUN_ON_GPU=1)

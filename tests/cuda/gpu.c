@@ -2,6 +2,7 @@
 #include "backends/support.h"
 
 #include <dlfcn.h>
+#include <stdlib.h>
 #include <urlast/cuda.h>
 
 /* One kernel, which stores a word where its parameter points. The driver compiles it for any GPU
@@ -36,6 +37,8 @@ static void start(bool with_capture)
     void *context, *module;
     int device;
 
+    if (!getenv("RUN_ON_GPU"))
+        skip_test("failures on an NVIDIA GPU; run make GPU=1 check where there is one");
     hooked = with_capture;
     if (hooked)
         enable_capture("cuda");

@@ -5,6 +5,7 @@
 
 #include <nvrtc.h>
 #include <stdlib.h>
+#include <unistd.h>
 #include <urlast/device.h>
 
 #define NVCC "\"$CUDA_PREFIX/bin/nvcc\" -arch=sm_75 -Werror all-warnings"
@@ -74,17 +75,28 @@ TEST(nvcc_and_nvrtc_refuse_a_33rd_argument_at_its_own_line)
 }
 END_TEST
 
-TEST(a_cuda_program_links_and_on_a_gpu_prints_logs_and_asserts)
+static const char *link_gpu_program(void)
 {
     const char *program = scratch_path("on_gpu"), *libraries = build_path("lib");
 
     SUCCEED(NVCC " -Iinclude " KERNELS "on_gpu.cu -L%s -lurlast-device -lurlast "
                  "-Xlinker -rpath=%s -o %s",
             libraries, libraries, program);
-    if (!getenv("RUN_ON_GPU"))
-        return;
+    return program;
+}
 
-    const char *out = succeed(program);
+TEST(a_cuda_program_links)
+{
+    ck_assert_int_eq(access(link_gpu_program(), X_OK), 0);
+}
+END_TEST
+
+TEST(a_cuda_program_on_a_gpu_prints_logs_and_asserts)
+{
+    if (!getenv("RUN_ON_GPU"))
+        skip_test("device code on a CUDA GPU; run make GPU=1 check where there is one");
+
+    const char *out = succeed(link_gpu_program());
 
     assert_contains(out, "a 1.500000 -2 5000000000 text -3\n");
     ck_assert_uint_eq(count_of(out, "11111111222222223333333344444444\n"), 2);

@@ -53,8 +53,8 @@ bench-device: BENCH_ENV = OCL_ICD_VENDORS=pocl.icd
 # Oclgrind reports a race or a bad access in its log, and goes on.
 .PHONY: test-device-oclgrind
 test-device-oclgrind: $(BUILD)/tests/device-pocl $(PRODUCTS)
-	@DEVICE_IS_SLOW=1 oclgrind --data-races $< 2>$<.oclgrind; status=$$?; \
-		cat $<.oclgrind; [ $$status -eq 0 ] && [ ! -s $<.oclgrind ]
+	$(call run_suite,DEVICE_IS_SLOW=1 sh -c 'oclgrind --data-races $< 2>$<.oclgrind; status=$$?; \
+		cat $<.oclgrind; [ $$status -eq 0 ] && [ ! -s $<.oclgrind ]')
 
 # $(call on_runtime,NAME,SET): the tests from source and as SPIR-V, and the benchmark as SPIR-V.
 runtime_env = PATH='$(OPTIONAL)/$1/bin':"$$PATH" LD_LIBRARY_PATH='$(OPTIONAL)/$1/lib' \
@@ -62,8 +62,8 @@ runtime_env = PATH='$(OPTIONAL)/$1/bin':"$$PATH" LD_LIBRARY_PATH='$(OPTIONAL)/$1
 define on_runtime
 .PHONY: test-device-$1 bench-device-$1
 test-device-$1: $$(BUILD)/tests/device-pocl $$(SPIRV_PROGRAMS) $$(PRODUCTS)
-	@$$(call runtime_env,$2) $$<
-	@$$(call runtime_env,$2) DEVICE_SPIRV=$$(SPIRV_KERNELS) $$<
+	$$(call run_suite,$$(call runtime_env,$2) $$<)
+	$$(call run_suite,$$(call runtime_env,$2) DEVICE_SPIRV=$$(SPIRV_KERNELS) $$<,-spirv)
 bench-device-$1: $$(BUILD)/bench/device $$(SPIRV_PROGRAMS) $$(PRODUCTS)
 	@$$(call runtime_env,$2) DEVICE_SPIRV=$$(SPIRV_KERNELS) $$<
 endef
@@ -97,23 +97,13 @@ endif
 
 ifneq ($(and $(ITT_MODULES),$(call have_optional,nvcc)),)
 $(eval $(call suite,device-cuda,$(call device_tests,cuda compilers)))
-PLAIN_TESTS += device-cuda $(if $(GPU),device-gpu)
+PLAIN_TESTS += device-cuda
 $(OBJ)/tests/device/cuda.%: PART_FLAGS += -isystem $(OPTIONAL)/nvcc/targets/x86_64-linux/include
 $(BUILD)/tests/device-cuda: private PART_LIBS += $(OPTIONAL)/nvcc/lib/libnvrtc.so \
 	-Wl,-rpath,$(OPTIONAL)/nvcc/lib
-test-device-cuda test-device-gpu: TEST_ENV = CUDA_PREFIX='$(OPTIONAL)/nvcc'
+test-device-cuda: TEST_ENV = CUDA_PREFIX='$(OPTIONAL)/nvcc' $(if $(GPU),RUN_ON_GPU=1)
 else
 $(call skip,device-cuda,device code under nvcc and NVRTC; make deps-optional adds it)
-endif
-
-.PHONY: test-device-gpu
-ifneq ($(and $(GPU),$(filter device-cuda,$(PLAIN_TESTS))),)
-test-device-gpu: $(BUILD)/tests/device-cuda $(PRODUCTS)
-	@$(TEST_ENV) RUN_ON_GPU=1 TEST=a_cuda_program_links_and_on_a_gpu_prints_logs_and_asserts $<
-else
-$(call skip,device-gpu,device code on a CUDA GPU; run make deps-optional and then make GPU=1 check)
-test-device-gpu:
-	@echo 'skipped: $(SKIPPED_device-gpu)'
 endif
 
 $(addprefix $(BUILD)/,tests/device tests/device-pocl tests/device-cuda bench/device): \

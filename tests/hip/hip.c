@@ -192,9 +192,10 @@ TEST(empty_log_is_explained)
 }
 END_TEST
 
-#if !SANITIZED
 TEST(unmodified_program_is_captured)
 {
+    skip_if_sanitized("a sanitized adapter cannot be loaded into a plain program");
+
     Dl_info runtime;
 
     ck_assert(dladdr(dlsym(RTLD_DEFAULT, "hipInit"), &runtime));
@@ -208,4 +209,3 @@ TEST(unmodified_program_is_captured)
     assert_contains(outcome.err, "hipGetDeviceCount: hipErrorInvalidValue (1)");
 }
 END_TEST
-#endif

@@ -25,7 +25,7 @@ ifneq ($(call have_optional,level_zero),)
 PLAIN_TESTS += level_zero-new
 .PHONY: test-level_zero-new
 test-level_zero-new: $(BUILD)/tests/level_zero $(PRODUCTS) $(TEST_ZE_DRIVERS) $(BUILD)/tests/ze-program
-	$(if $(V),,@)LD_LIBRARY_PATH=$(OPTIONAL)/level_zero/lib $<
+	$(call run_suite,LD_LIBRARY_PATH=$(OPTIONAL)/level_zero/lib $<)
 else
 $(call skip,level_zero-new,Level Zero on a recent loader; run make deps-optional)
 endif

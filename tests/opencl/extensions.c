@@ -59,23 +59,23 @@ TEST(command_buffers_work_and_are_explained)
 END_TEST
 
 /* The makefile names the drivers below when their optional sets are installed. */
-static bool start_optional(const char *variable, const char *platform_name)
+static void start_optional(const char *variable, const char *platform_name)
 {
     const char *library = getenv(variable);
 
-    if (!library || SANITIZED)
-        return false;
+    if (!library)
+        skip_test(format("OpenCL extensions on the optional %s driver; run make deps-optional",
+                         platform_name));
+    skip_if_sanitized("the optional OpenCL drivers are not clean under sanitizers");
     install_drivers();
     setenv("OCL_ICD_VENDORS", library, 1);
     enable_capture();
     use_platform(platform_name);
-    return true;
 }
 
 TEST(intels_usm_is_explained)
 {
-    if (!start_optional("TEST_INTEL_DRIVER", "Intel"))
-        return;
+    start_optional("TEST_INTEL_DRIVER", "Intel");
 
     clDeviceMemAllocINTEL_fn allocate = EXTENSION(clDeviceMemAllocINTEL);
     clMemFreeINTEL_fn release = EXTENSION(clMemBlockingFreeINTEL);
@@ -111,8 +111,7 @@ TEST(newer_command_buffers_keep_all_their_arguments)
         cl_command_buffer_khr, cl_command_queue, const cl_properties *, cl_mem, const void *,
         size_t, size_t, size_t, cl_uint, const cl_sync_point_khr *, cl_sync_point_khr *, void *);
 
-    if (!start_optional("TEST_NEW_POCL_DRIVER", POCL))
-        return;
+    start_optional("TEST_NEW_POCL_DRIVER", POCL);
 
     fill_function fill =
         (fill_function)clGetExtensionFunctionAddressForPlatform(platform, "clCommandFillBufferKHR");

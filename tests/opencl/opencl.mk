@@ -23,13 +23,9 @@ PLAIN_TESTS += opencl-memory
 
 ifneq ($(call have_optional,dpcpp),)
 test-opencl: private TEST_ENV += TEST_INTEL_DRIVER=$(OPTIONAL)/dpcpp/lib/intel-ocl-cpu/libintelocl.so
-else
-$(call skip,opencl-usm,OpenCL USM on Intel's CPU driver; run make deps-optional)
 endif
 ifneq ($(call have_optional,pocl),)
 test-opencl: private TEST_ENV += TEST_NEW_POCL_DRIVER=$(OPTIONAL)/pocl/lib/libpocl.so
-else
-$(call skip,opencl-command-buffers,newer OpenCL command buffers on PoCL 7; run make deps-optional)
 endif
 
 $(eval $(call suite,piglit,tests/opencl/piglit.c))

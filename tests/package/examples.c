@@ -9,8 +9,10 @@ static void build(const char *compiler, const char *example, const char *librari
                      compiler, example, libraries));
 }
 
-TEST_EACH(moved_install_runs_the_main_job, getenv("INSTALLED_FROM_GIT") ? 2 : 1)
+TEST_EACH(moved_install_runs_the_main_job, 2)
 {
+    if (_i && !getenv("INSTALLED_FROM_GIT"))
+        skip_test("installing from a git URL; this is not a checkout");
     use_install(_i ? "git" : "archive");
     build("cc -std=c99", "opencl.c", "-lOpenCL");
 

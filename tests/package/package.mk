@@ -15,7 +15,5 @@ test-package: install-from-git
 test-package: TEST_ENV += INSTALLED_FROM_GIT=1
 install-from-git:
 	@tests/package/install.sh 'file://$(CURDIR)' $(BUILD)/installed/git CC=clang
-else
-$(call skip,package-git,installing from a git URL; this is not a checkout)
 endif
 endif

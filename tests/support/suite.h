@@ -32,6 +32,17 @@ void suite_register(const TTest *test, int rounds);
     START_TEST(name)
 #define TEST(name) TEST_EACH(name, 1)
 
+/* Ends the test and counts it as skipped. The reason says what is missing and how to get it. Call
+ * it in the test's own process, not in a child. */
+_Noreturn void skip_test(const char *reason);
+
+/* Skips a test that cannot run under a sanitizer. The plain build still runs it. */
+static inline void skip_if_sanitized(const char *reason)
+{
+    if (SANITIZED)
+        skip_test(reason);
+}
+
 #define assert_contains(text, part) suite_assert_contains(text, part, 1, __FILE__, __LINE__)
 #define assert_lacks(text, part) suite_assert_contains(text, part, 0, __FILE__, __LINE__)
 void suite_assert_contains(const char *text, const char *part, int wanted, const char *file,

@@ -3,6 +3,13 @@ CHECK_LIBS := -lcheck_pic -lsubunit -lm
 SUPPORT_OBJECTS := $(call objects,$(wildcard tests/support/*.c))
 $(OBJ)/tests/%: PART_FLAGS += -Itests -Isrc -Wno-missing-field-initializers
 
+# $(call run_suite,[VARIABLE=VALUE...] COMMAND[,SUFFIX]) is the recipe of every test-NAME. `make check`
+# sets RESULTS, and the suite's output then goes to that folder, leaving one line on the terminal.
+suite_title = $(@:test-%=%)$1$(if $(SANITIZE), ($(SANITIZER_NAME)))
+SANITIZER_NAME = $(subst address,ASan,$(subst undefined,UBSan,$(subst thread,TSan,$(SANITIZE))))
+run_suite = $(if $(V),,@)$(if $(RESULTS),tests/support/run_suite.sh $(RESULTS) \
+	'$(call suite_title,$2)') env $1
+
 # $(eval $(call suite,NAME,SOURCE...)) links a Check program, and `make test-NAME` runs it once all
 # the products are built. Add NAME to TESTS or PLAIN_TESTS. Libraries go in PART_LIBS of
 # $(BUILD)/tests/NAME; settings in TEST_ENV, and other programs in the prerequisites, of test-NAME.
@@ -12,7 +19,7 @@ $$(BUILD)/tests/$1: $(call objects,$2) $$(SUPPORT_OBJECTS) $$(CORE)
 	$$(link_program)
 .PHONY: test-$1
 test-$1: $$(BUILD)/tests/$1 $$(PRODUCTS)
-	$$(if $$(V),,@)$$(TEST_ENV) $$<
+	$$(call run_suite,$$(TEST_ENV) $$<)
 endef
 
 HARNESS_OBJECTS := $(call objects,tests/bench/harness.c)

@@ -78,11 +78,12 @@ char *build_path(const char *relative)
     return format("%s/%s", root, relative);
 }
 
-void scratch_open(void)
+const char *scratch_open(void)
 {
     suite_folder = mkdtemp(format("%s/urlast-test-XXXXXX", P_tmpdir));
     if (!suite_folder)
         abort();
+    return suite_folder;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)

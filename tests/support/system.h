@@ -30,7 +30,8 @@ struct outcome run_function(void (*body)(void *), void *argument);
 /* Runs `body(index)` on `count` threads that start together, and waits for them. */
 void run_threads(size_t count, void (*body)(size_t index));
 
-void scratch_open(void);
+/* For main: makes the folder that holds every test's scratch folder, and returns its path. */
+const char *scratch_open(void);
 void scratch_close(void);
 
 #endif
