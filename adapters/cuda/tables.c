@@ -1,29 +1,34 @@
 /* The codes of CUDA 13.2, and the calls whose arguments are shown and that can be refused. */
-#include "common/codes.h"
 #include "common/gpu_calls.h"
 #include "cuda/cuda.h"
 
+#define BOTH(value, driver, runtime, ...) \
+    DRIVER(value, driver, __VA_ARGS__) RUNTIME(value, runtime, __VA_ARGS__)
+
 static const ur_code_t driver_codes[] = {
-#define CODE(value, driver, runtime, hip, ...) CODE_ROWS(value, driver, __VA_ARGS__)
-#include "common/gpu_codes.def"
-#undef CODE
+#define DRIVER(value, name, result, text) {value, #name, UR_RESULT_##result, text},
+#define RUNTIME(...)
+#include "cuda/codes.def"
+#undef DRIVER
+#undef RUNTIME
 };
 
 static const ur_code_t runtime_codes[] = {
-#define CODE(value, driver, runtime, hip, ...) CODE_ROWS(value, runtime, __VA_ARGS__)
-#include "common/gpu_codes.def"
-#undef CODE
+#define DRIVER(...)
+#define RUNTIME(value, name, result, text) {value, #name, UR_RESULT_##result, text},
+#include "cuda/codes.def"
+#undef DRIVER
+#undef RUNTIME
 };
 
 static const ur_code_t nvrtc_codes[] = {
-#define CODE(value, name, ...) CODE_ROW(value, "NVRTC_" #name, __VA_ARGS__)
-#include "common/compiler_codes.def"
+#define CODE(value, name, result, text) {value, "NVRTC_" #name, UR_RESULT_##result, text},
 #include "cuda/nvrtc_codes.def"
 #undef CODE
 };
 
 static const ur_code_t nvjitlink_codes[] = {
-#define CODE(value, name, ...) CODE_ROW(value, "NVJITLINK_" #name, __VA_ARGS__)
+#define CODE(value, name, result, text) {value, "NVJITLINK_" #name, UR_RESULT_##result, text},
 #include "cuda/nvjitlink_codes.def"
 #undef CODE
 };

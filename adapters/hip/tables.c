@@ -1,20 +1,17 @@
 /* The codes of HIP, and the calls whose arguments are shown and that can be refused. */
-#include "common/codes.h"
 #include "common/gpu_calls.h"
 #include "hip/hip.h"
 
 static const ur_code_t runtime_codes[] = {
-#define CODE(value, driver, runtime, hip, ...) CODE_ROWS(value, hip, __VA_ARGS__)
-#include "common/gpu_codes.def"
+#define CODE(value, name, result, text) {value, #name, UR_RESULT_##result, text},
+#include "hip/runtime_codes.def"
 #undef CODE
 };
 
 static const ur_code_t hiprtc_codes[] = {
-#define CODE(value, name, ...) CODE_ROW(value, "HIPRTC_" #name, __VA_ARGS__)
-#include "common/compiler_codes.def"
+#define CODE(value, name, result, text) {value, "HIPRTC_" #name, UR_RESULT_##result, text},
+#include "hip/hiprtc_codes.def"
 #undef CODE
-    {100, "HIPRTC_ERROR_LINKING", UR_RESULT_ERROR_PROGRAM_LINK_FAILURE,
-     "the link failed; an input may be damaged, or a symbol missing"},
 };
 
 static const ur_code_t comgr_codes[] = {

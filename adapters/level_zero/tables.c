@@ -1,9 +1,8 @@
 /* The codes of Level Zero, and the calls whose arguments are read and that can be refused. */
-#include "common/codes.h"
 #include "level_zero/level_zero.h"
 
 static const ur_code_t codes[] = {
-#define CODE(value, name, ...) CODE_ROW(value, "ZE_RESULT_" #name, __VA_ARGS__)
+#define CODE(value, name, result, text) {value, "ZE_RESULT_" #name, UR_RESULT_##result, text},
 #include "level_zero/codes.def"
 #undef CODE
 };

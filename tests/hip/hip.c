@@ -13,6 +13,8 @@
     "-D__HIP_PLATFORM_AMD__ -include hip/hip_runtime_api.h -include hip/hiprtc.h -include " \
     "amd_comgr.h"
 
+enum { LAST_CODE = 1054 };
+
 static hiprtcProgram program;
 static void *memory;
 
@@ -36,9 +38,11 @@ END_TEST
 
 TEST(every_code_that_the_runtime_names_is_known)
 {
-    for (int code = 0; code < 1054; code++) {
+    for (int code = 0; code <= LAST_CODE; code++) {
         const char *name = hipGetErrorName((hipError_t)code);
 
+        if (strcmp(name, "hipErrorTbd") == 0)
+            continue;
         if (code == hipErrorUnknown || strcmp(name, "hipErrorUnknown") != 0) {
             UR_CHECK_HIP(code);
             ck_assert_str_eq(code == 0 || code == 600 ? name : last_record("hip")->native_name,
