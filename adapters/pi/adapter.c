@@ -1,8 +1,8 @@
 /* The bridge to the plugins of DPC++ 2024, whose platforms route to their piPluginGetLastError. */
-#include "common/bridge.h"
+#include "bridge/bridge.h"
+#include "common/library.h"
 #include "pi/codes.h"
 
-#include <dlfcn.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -56,13 +56,14 @@ static ur_result_t add_platforms(unsigned source)
 static ur_result_t start_plugin(struct plugin *plugin, const char *path)
 {
     int32_t (*init)(struct plugin_table *) =
-        (int32_t(*)(struct plugin_table *))dlsym(plugin->library, "piPluginInit");
+        (int32_t(*)(struct plugin_table *))library_lookup(plugin->library, "piPluginInit");
     const char *version = plugin->table.plugin_version;
 
     if (!init)
         return ur_link.loader->decline(UR_RESULT_ERROR_INVALID_BINARY,
                                        "%s: not a PI plugin: it has no piPluginInit", path);
-    plugin->last_error = (int32_t(*)(char **))dlsym(plugin->library, "piPluginGetLastError");
+    plugin->last_error =
+        (int32_t(*)(char **))library_lookup(plugin->library, "piPluginGetLastError");
     if (!plugin->last_error)
         return ur_link.loader->decline(
             UR_RESULT_ERROR_UNSUPPORTED_FEATURE,
@@ -144,8 +145,10 @@ static void look(unsigned source)
     char *text = NULL;
     int32_t code = plugins[source]->last_error(&text);
 
-    if (!bridge_is_news(source, code, text))
+    if (!bridge_is_news(source, code, text)) {
+        bridge_log_if_cleared(source, text);
         return;
+    }
 
     bool has_text = text && *text;
     ur_failure_t failure = {

@@ -1,18 +1,11 @@
 /* The bridge to Intel's Unified Runtime, whose platform handles then work in our queries. */
 #include "ur/cause.h"
+#include "ur/codes.h"
 #include "ur/runtime.h"
 
 #include <string.h>
 #include <strings.h>
 #include <urlast/tool.h>
-
-#define CODE(name, value) \
-    {value, #name, (ur_result_t)(value), \
-     "Unified Runtime's results are urlast's own; the backend's failure behind one is shown by " \
-     "urlast run"},
-static const ur_code_t codes[] = {UR_FOR_EACH_RESULT(CODE)};
-static const ur_code_set_t code_set = {
-    .name = "ur", .call_prefix = "ur", .codes = codes, .count = sizeof codes / sizeof *codes};
 
 static ur_result_t discover(void)
 {
@@ -65,7 +58,7 @@ static const ur_adapter_ops_t ops = {
     .name = "ur",
     .summary = "Intel's Unified Runtime, and so SYCL programs built with DPC++",
     .link = &ur_link,
-    .code_sets = &code_set,
+    .code_sets = &ur_code_set,
     .code_set_count = 1,
     .discover = discover,
     .enable_capture = enable_capture,

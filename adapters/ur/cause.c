@@ -1,75 +1,106 @@
 #include "ur/cause.h"
 
+#include "base/base.h"
+#include "bridge/per_thread.h"
+#include "ur/codes.h"
 #include "ur/runtime.h"
+#include "ur/workers.h"
 
 #include <stdarg.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-enum { READER_SLOTS = 1024 };
-
-static _Thread_local struct progress {
+/* How far one thread has got with one source. A thread has an array of these. */
+struct progress {
     bool failed;     /* the native adapter has a failure of this thread that is not yet shown */
+    bool has_looked; /* the thread has queried this source */
     uint64_t cursor; /* in the journal */
-} progress[BRIDGE_SOURCES];
+};
 
-/* A thread that asks for its own results is the program's, and no worker to be spoken for. */
-static _Atomic int64_t readers[READER_SLOTS];
+/* What the journal has gained since this thread last looked. */
+struct news {
+    const ur_record_t *worker; /* a snapshot of the workers' newest failure, or NULL */
+    bool own_is_newer;         /* this thread has failed since then */
+    bool incomplete;           /* some failures could not be read */
+};
+
+static struct per_thread progress_blocks;
+
+static void end_thread(void *block)
+{
+    workers_note_thread_exit();
+    free(block);
+}
+
+__attribute__((constructor)) static void start(void)
+{
+    per_thread_start(&progress_blocks, BRIDGE_SOURCES * sizeof(struct progress), end_thread);
+}
+
+static struct progress *progress_with(unsigned source)
+{
+    struct progress *all = per_thread_get(&progress_blocks);
+
+    return all ? &all[source] : NULL;
+}
 
 void cause_note_failure(const ur_record_t *record)
 {
+    KEEP_ERRNO;
     const struct backend *backend;
 
     if (runtime_started_at() == UINT64_MAX)
         return;
     for (unsigned source = 0; (backend = runtime_backend(source)); source++) {
+        struct progress *progress =
+            backend->native == record->adapter ? progress_with(source) : NULL;
         int32_t code;
 
-        if (backend->native != record->adapter)
+        /* With no memory for `progress`, a later query finds this failure in the journal. */
+        if (!progress)
             continue;
         /* Whatever text the runtime holds now is older than this failure. */
         const char *text = runtime_last_error(backend, &code);
 
         bridge_is_news(source, code, text);
-        progress[source].failed = true;
+        progress->failed = true;
     }
 }
 
-static bool is_from_worker(const ur_record_t *record, const struct backend *backend)
+static struct news read_journal(const struct backend *backend, struct progress *progress)
 {
-    return record->adapter == backend->native && record->severity == UR_SEVERITY_ERROR &&
-           readers[record->thread_id % READER_SLOTS] != record->thread_id;
-}
+    struct news news = {0};
 
-/* The newest that this thread has not been shown, as a snapshot; or NULL. `*before_own` says that
- * this thread has failed since. */
-static const ur_record_t *take_worker_failure(unsigned source, bool *before_own)
-{
-    static _Thread_local int64_t own_id;
-    const struct backend *backend = runtime_backend(source);
-    uint64_t *cursor = &progress[source].cursor;
-    const ur_record_t *newest = NULL, *record;
+    if (progress->cursor < runtime_started_at())
+        progress->cursor = runtime_started_at();
+    if (progress->has_looked && progress->cursor >= urMarkJournal())
+        return news;
+    progress->has_looked = true;
 
-    if (*cursor < runtime_started_at())
-        *cursor = runtime_started_at();
-    if (!own_id || *cursor < urMarkJournal()) {
-        own_id = gettid();
-        readers[own_id % READER_SLOTS] = own_id;
-    }
-    while (urReadJournal(cursor, &record, NULL) == UR_RESULT_SUCCESS && record) {
-        if (record->adapter == backend->native && record->thread_id == own_id)
-            *before_own = true;
-        if (is_from_worker(record, backend)) {
-            urReleaseSnapshot(newest);
-            newest = record;
-            *before_own = false;
-        } else {
-            urReleaseSnapshot(record);
+    int64_t own_id = workers_exclude_this_thread();
+
+    for (;;) {
+        const ur_record_t *record = NULL;
+        uint64_t dropped = 0;
+
+        if (urReadJournal(&progress->cursor, &record, &dropped) != UR_RESULT_SUCCESS || dropped)
+            news.incomplete = true;
+        if (!record)
+            return news;
+
+        bool is_native = record->adapter == backend->native;
+
+        if (is_native && record->thread_id == own_id) {
+            progress->failed = news.own_is_newer = true;
+        } else if (is_native && record->severity == UR_SEVERITY_ERROR &&
+                   workers_include(record->thread_id, progress->cursor - 1)) {
+            urReleaseSnapshot(news.worker);
+            news.worker = record;
+            news.own_is_newer = false;
+            continue;
         }
+        urReleaseSnapshot(record);
     }
-    return newest;
 }
 
 /* Shows `record` under the runtime's platform, and under `text` if that could be made. */
@@ -97,22 +128,39 @@ URLAST_PRINTF(1, 2) static char *compose(const char *format, ...)
     return length < 0 ? NULL : text;
 }
 
+/* Returns an empty set where the code's numbering is not known, so that it gets no name. */
+static const ur_code_set_t *code_set_for(const struct backend *backend, enum numbering numbering)
+{
+    static const ur_code_set_t no_codes;
+    const ur_adapter_description_t *native = NULL;
+
+    if (numbering == NUMBERING_UR)
+        return &ur_code_set;
+    if (numbering == NUMBERING_NATIVE && backend->native)
+        urDescribeAdapter(backend->native, &native);
+    return native ? native->code_sets : &no_codes;
+}
+
+/* `own` is this thread's native failure that came before the text, or NULL. */
 static void show_runtime_text(unsigned source, int32_t code, const char *text,
                               const ur_record_t *own)
 {
-    const ur_adapter_description_t *native = NULL;
-    bool same_failure = own && own->native == code;
-    char *joined = same_failure ? compose("%s: %s", text, own->message) : NULL;
+    const struct backend *backend = runtime_backend(source);
+    enum numbering numbering = runtime_numbering(backend, code);
+    bool same_failure = own && numbering == NUMBERING_NATIVE && own->native == code;
+    char *joined = NULL;
 
-    if (runtime_backend(source)->native)
-        urDescribeAdapter(runtime_backend(source)->native, &native);
+    if (same_failure)
+        joined = compose("%s: %s", text, own->message);
+    else if (own && numbering != NUMBERING_NATIVE)
+        /* The codes cannot be compared, so the native failure may or may not be the cause. */
+        joined = compose("%s\nbefore that: %s", text, own->message);
 
-    static const ur_code_set_t no_codes;
     ur_failure_t failure = {
         .platform = bridge_platform(source, same_failure ? own->platform : NULL),
-        .code_set = native ? native->code_sets : &no_codes,
+        .code_set = code_set_for(backend, numbering),
         .native = code,
-        /* The runtime sets its text only for this result, or with no code for a warning. */
+        /* The runtime sets its text for this result, or with no code for a warning. */
         .result = code ? UR_RESULT_ERROR_ADAPTER_SPECIFIC : UR_RESULT_SUCCESS,
         .call = same_failure ? own->call : NULL,
         .verbatim = *text != '\0',
@@ -123,35 +171,45 @@ static void show_runtime_text(unsigned source, int32_t code, const char *text,
     free(joined);
 }
 
-/* Or "success, nothing recorded" would pass for the truth after a call that failed. */
-static void warn_if_uncaptured(unsigned source)
+static bool has_record(void)
 {
-    static _Thread_local unsigned warned;
-    const char *reason = runtime_backend(source)->uncaptured;
+    return ur_link.loader->last_record(ur_link.adapter)->severity != UR_SEVERITY_NONE;
+}
 
-    if (!*reason || warned >> source & 1 || !bridge_is_showing(source) ||
-        ur_link.loader->last_record(ur_link.adapter)->severity != UR_SEVERITY_NONE)
+/* Records a warning where a query would otherwise say "success, nothing recorded" although a call
+ * may have failed unseen. */
+static void warn_if_empty(unsigned source, const char *reason)
+{
+    if (has_record())
         return;
-    warned |= 1U << source;
-    ur_link.loader->fail(ur_link.adapter, &(ur_failure_t){.verbatim = true}, reason);
+    /* This can bring back a record that the source had before another was shown. */
+    bridge_show(source);
+    if (!has_record())
+        ur_link.loader->fail(ur_link.adapter, &(ur_failure_t){.verbatim = true}, reason);
 }
 
 void cause_look(unsigned source)
 {
     const struct backend *backend = runtime_backend(source);
-    const ur_record_t *own =
-        progress[source].failed ? ur_link.loader->last_record(backend->native) : NULL;
-    bool worker_is_older = false;
-    const ur_record_t *worker = take_worker_failure(source, &worker_is_older);
+    struct progress *progress = progress_with(source);
+
+    if (!progress) {
+        bridge_show_no_memory(source);
+        return;
+    }
+
+    struct news news = read_journal(backend, progress);
+    const ur_record_t *worker = news.worker;
+    const ur_record_t *own = progress->failed ? ur_link.loader->last_record(backend->native) : NULL;
     int32_t code;
     const char *text = runtime_last_error(backend, &code);
 
-    progress[source].failed = false;
+    progress->failed = false;
     if (own && own->severity == UR_SEVERITY_NONE)
         own = NULL;
     if (bridge_is_news(source, code, text))
         show_runtime_text(source, code, text, own);
-    else if (own && worker && !worker_is_older)
+    else if (own && worker && !news.own_is_newer)
         /* Either may be the one that the caller means, so it gets both. */
         show(source, own,
              compose("%s\nthen, on thread %lld: %s", own->message, (long long)worker->thread_id,
@@ -161,7 +219,12 @@ void cause_look(unsigned source)
     else if (worker)
         show(source, worker,
              compose("on thread %lld: %s", (long long)worker->thread_id, worker->message));
+    else if (*backend->uncaptured)
+        warn_if_empty(source, backend->uncaptured);
+    else if (news.incomplete)
+        warn_if_empty(source, "a worker's failure may be missing: some failures left the journal "
+                              "before this query, or there was no memory to read them");
     else
-        warn_if_uncaptured(source);
+        bridge_log_if_cleared(source, text);
     urReleaseSnapshot(worker);
 }

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 
 enum { PLATFORM_INFO_NAME = 1, ADAPTER_INFO_BACKEND = 0 };
+/* The runtime's ur_backend_t. */
+enum { KIND_LEVEL_ZERO = 1, KIND_OPENCL, KIND_CUDA, KIND_HIP, KIND_NATIVE_CPU, KIND_COUNT };
 
 #define INTEL_FUNCTIONS(X) \
     X(urLoaderInit, uint32_t flags, void *config) \
@@ -33,17 +35,20 @@ struct runtime {
 static struct library loader = LIBRARY("libur_loader.so.0");
 static _Atomic(struct runtime *) started;
 
-/* In the order of the runtime's ur_backend_t, from 1. */
+static struct library sycl = LIBRARY("libsycl.so");
+/* Never read. Only C++ could free this, so it is kept where a leak checker finds it. */
+static void *_Atomic sycl_platforms __attribute__((used));
+
+/* For each kind that urlast has an adapter for, that adapter's name and the runtime's adapter. */
 static struct native {
     const char *name;
     struct library intel_adapter;
-} natives[] = {
-    {"level_zero", LIBRARY("libur_adapter_level_zero.so.0")},
-    {"opencl", LIBRARY("libur_adapter_opencl.so.0")},
-    {"cuda", LIBRARY("libur_adapter_cuda.so.0")},
-    {"hip", LIBRARY("libur_adapter_hip.so.0")},
+} natives[KIND_COUNT] = {
+    [KIND_LEVEL_ZERO] = {"level_zero", LIBRARY("libur_adapter_level_zero.so.0")},
+    [KIND_OPENCL] = {"opencl", LIBRARY("libur_adapter_opencl.so.0")},
+    [KIND_CUDA] = {"cuda", LIBRARY("libur_adapter_cuda.so.0")},
+    [KIND_HIP] = {"hip", LIBRARY("libur_adapter_hip.so.0")},
 };
-enum { NATIVE_COUNT = sizeof natives / sizeof *natives };
 
 ur_result_t runtime_choose(const char *path)
 {
@@ -78,27 +83,55 @@ static ur_result_t decline_call(const char *call, ur_result_t result)
                                    urGetResultName(result));
 }
 
-static void hook_native(const char *name, struct backend *backend)
+/* Switches on the capture beneath one kind of backend, unless that was tried already. */
+static void hook_native(struct backend hooked[KIND_COUNT], uint32_t kind)
 {
+    const char *name = natives[kind].name;
+    struct backend *backend = &hooked[kind];
+
+    if (backend->native || *backend->uncaptured)
+        return;
     if (urFindAdapter(name, &backend->native) != UR_RESULT_SUCCESS ||
         urEnableCapture(backend->native) != UR_RESULT_SUCCESS)
         snprintf(backend->uncaptured, sizeof backend->uncaptured,
                  "failures of %s are not captured: %s", name, urGetLoaderError());
 }
 
+/* The runtime heeds only the first urLoaderInit, and SYCL passes it the layers that the program
+ * needs, such as the device sanitizer's. So in a SYCL program, SYCL must be the one to start it. */
+static void let_sycl_start_the_runtime(struct backend hooked[KIND_COUNT])
+{
+    /* A std::vector, which is returned as this struct is. */
+    struct vector {
+        void *begin, *end, *capacity;
+    };
+    struct vector (*get_platforms)(void) =
+        (struct vector(*)(void))library_symbol(&sycl, "_ZN4sycl3_V18platform13get_platformsEv");
+
+    if (!get_platforms)
+        return;
+    /* SYCL also starts the drivers, and these two hooks must be on before theirs start. */
+    hook_native(hooked, KIND_LEVEL_ZERO);
+    hook_native(hooked, KIND_OPENCL);
+    sycl_platforms = get_platforms().begin;
+}
+
 static ur_result_t find_backends(struct runtime *runtime)
 {
-    struct backend hooked[NATIVE_COUNT] = {0};
+    struct backend hooked[KIND_COUNT] = {0};
     ur_adapter_handle_t adapters[BRIDGE_SOURCES];
     uint32_t count = 0;
+
+    let_sycl_start_the_runtime(hooked);
+
     ur_result_t result = runtime->urLoaderInit(0, NULL);
 
     if (result != UR_RESULT_SUCCESS)
         return decline_call("urLoaderInit", result);
-    /* The loader has now mapped its adapters, and has started none of their drivers. */
-    for (size_t i = 0; i < NATIVE_COUNT; i++)
-        if (library_is_loaded(&natives[i].intel_adapter))
-            hook_native(natives[i].name, &hooked[i]);
+    /* The loader has now mapped its adapters, and urAdapterGet will start their drivers. */
+    for (uint32_t kind = 0; kind < KIND_COUNT; kind++)
+        if (natives[kind].name && library_is_loaded(&natives[kind].intel_adapter))
+            hook_native(hooked, kind);
     result = runtime->urAdapterGet(0, NULL, &count);
     count = count < BRIDGE_SOURCES ? count : BRIDGE_SOURCES;
     if (result == UR_RESULT_SUCCESS && count > 0)
@@ -110,12 +143,17 @@ static ur_result_t find_backends(struct runtime *runtime)
         uint32_t kind = 0;
 
         runtime->urAdapterGetInfo(adapters[i], ADAPTER_INFO_BACKEND, sizeof kind, &kind, NULL);
-        if (kind >= 1 && kind <= NATIVE_COUNT) {
+        if (kind < KIND_COUNT && natives[kind].name) {
             /* An adapter that is linked into the loader was not seen above. */
-            if (!hooked[kind - 1].native && !*hooked[kind - 1].uncaptured)
-                hook_native(natives[kind - 1].name, &hooked[kind - 1]);
-            runtime->backends[i] = hooked[kind - 1];
+            hook_native(hooked, kind);
+            runtime->backends[i] = hooked[kind];
+        } else {
+            snprintf(runtime->backends[i].uncaptured, sizeof runtime->backends[i].uncaptured,
+                     "failures of Unified Runtime's backend %u are not captured: urlast has no "
+                     "adapter for what lies beneath it",
+                     (unsigned)kind);
         }
+        runtime->backends[i].kind = kind;
         runtime->backends[i].intel = adapters[i];
     }
     runtime->backend_count = count;
@@ -125,6 +163,7 @@ static ur_result_t find_backends(struct runtime *runtime)
 static ur_result_t add_platforms(const struct runtime *runtime, unsigned source, uint32_t *total)
 {
     ur_adapter_handle_t adapter = runtime->backends[source].intel;
+    uint32_t kind = runtime->backends[source].kind;
     ur_platform_handle_t platforms[BRIDGE_PLATFORMS];
     ur_result_t result = UR_RESULT_SUCCESS;
     uint32_t count = 0;
@@ -140,7 +179,9 @@ static ur_result_t add_platforms(const struct runtime *runtime, unsigned source,
         void *native = NULL;
 
         runtime->urPlatformGetInfo(platforms[i], PLATFORM_INFO_NAME, sizeof name - 1, name, NULL);
-        runtime->urPlatformGetNativeHandle(platforms[i], &native);
+        /* The other backends have no such handle, and Native CPU logs an error if it is asked. */
+        if (kind == KIND_LEVEL_ZERO || kind == KIND_OPENCL)
+            runtime->urPlatformGetNativeHandle(platforms[i], &native);
         result = bridge_add_platform(source, platforms[i], native, name);
     }
     *total += count;
@@ -206,6 +247,23 @@ const char *runtime_last_error(const struct backend *backend, int32_t *code)
     *code = 0;
     started->urAdapterGetLastError(backend->intel, &text, code);
     return text ? text : "";
+}
+
+enum numbering runtime_numbering(const struct backend *backend, int32_t code)
+{
+    switch (backend->kind) {
+    case KIND_LEVEL_ZERO:
+        return NUMBERING_NATIVE;
+    case KIND_OPENCL:
+        /* This adapter gives both. OpenCL's errors are negative, and the runtime's positive. */
+        return code > 0 ? NUMBERING_UR : NUMBERING_NATIVE;
+    case KIND_CUDA:
+    case KIND_HIP:
+    case KIND_NATIVE_CPU:
+        return NUMBERING_UR;
+    default:
+        return NUMBERING_UNKNOWN;
+    }
 }
 
 static void forward_line(ur_logger_level_t level, const char *message, void *user_data)

@@ -1,1 +1,1 @@
-$(eval $(call bridge,ur,$(ADAPTER_COMMON_OBJECTS)))
+$(eval $(call bridge,ur))

@@ -17,17 +17,23 @@ test-ur: $(BUILD)/tests/libur_small.so
 $(BUILD)/tests/ur $(BUILD)/tests/libur_small.so: private PART_LIBS += -lOpenCL
 $(BUILD)/tests/libur_small.so: $(call objects,tests/bridges/programs/small_runtime.c)
 	$(link_library)
+
+# This suite replaces malloc, so it cannot run under a sanitizer.
+PLAIN_TESTS += bridges-memory
+$(eval $(call suite,bridges-memory,tests/bridges/memory.c tests/memory/allocator.c))
+test-bridges-memory: $(SMALL_PLUGINS) $(BUILD)/tests/libur_small.so
 endif
 
 ifneq ($(and $(call have_optional,dpcpp),$(HAVE_OPENCL)),)
 PLAIN_TESTS += ur-intel
 $(eval $(call suite,ur-intel,tests/bridges/ur_intel.c))
 test-ur-intel: TEST_ENV += DPCPP=$(OPTIONAL)/dpcpp
-test-ur-intel: $(BUILD)/tests/sycl-failures $(BUILD)/tests/ur-direct
+test-ur-intel: $(BUILD)/tests/sycl-failures $(BUILD)/tests/ur-direct $(BUILD)/tests/sycl-sanitized
 INTEL_LINK = -L$(LIB) -lurlast -L$(OPTIONAL)/dpcpp/lib -lur_loader \
 	-Wl,-rpath,'$$ORIGIN/../lib:$(OPTIONAL)/dpcpp/lib'
-$(BUILD)/tests/sycl-failures: tests/bridges/programs/sycl_failures.cpp $(CORE)
-	$(call say,SYCL) $(OPTIONAL)/dpcpp/bin/icpx -fsycl -Wall -Wextra -Iinclude \
+$(BUILD)/tests/sycl-sanitized: private SYCL_FLAGS := -Xarch_device -fsanitize=address
+$(BUILD)/tests/sycl-%: tests/bridges/programs/sycl_%.cpp $(CORE)
+	$(call say,SYCL) $(OPTIONAL)/dpcpp/bin/icpx -fsycl $(SYCL_FLAGS) -Wall -Wextra -Iinclude \
 		-isystem $(OPTIONAL)/dpcpp/include $< -o $@ $(INTEL_LINK)
 $(OBJ)/tests/bridges/programs/ur_direct.%: PART_FLAGS += -std=c2x -isystem $(OPTIONAL)/dpcpp/include
 $(BUILD)/tests/ur-direct: $(call objects,tests/bridges/programs/ur_direct.c) $(CORE)

@@ -145,6 +145,23 @@ TEST(error_is_logged_once_and_read_back_in_pi_numbering)
     ck_assert_str_eq(captured(), "pi error: it broke\n");
 }
 
+TEST(log_says_once_that_a_repeat_of_a_cleared_error_cannot_be_seen)
+{
+    one = add_copy("a.so");
+    one.set_error(-30, "again");
+    urClearLastResult(one.platform);
+    assert_ok(urBeginLogCapture(UR_LOGGER_LEVEL_WARN));
+    assert_last(one.platform, UR_RESULT_SUCCESS, "");
+    assert_last(one.platform, UR_RESULT_SUCCESS, "");
+    ck_assert_uint_eq(count_of(captured(), "a repeat of it cannot be seen: again\n"), 1);
+}
+
+TEST(refused_plugin_leaves_nothing_in_dlerror)
+{
+    ck_assert_int_ne(add("libm.so.6"), UR_RESULT_SUCCESS);
+    ck_assert_ptr_null(dlerror());
+}
+
 TEST(plugin_is_registered_once_with_its_platforms_name)
 {
     const char *name;

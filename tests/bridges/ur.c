@@ -3,6 +3,8 @@
 
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
+#include <limits.h>
+#include <urlast/cuda.h>
 
 static ur_platform_handle_t platform;
 static cl_platform_id native;
@@ -77,6 +79,100 @@ TEST(newer_of_the_runtimes_text_and_the_native_failure_wins)
                     "same failure: clGetPlatformInfo: CL_INVALID_VALUE");
     set_runtime_error(0, "a warning");
     assert_last(platform, UR_RESULT_SUCCESS, "a warning");
+}
+
+static const struct {
+    const char *backend; /* a ur_backend_t */
+    const char *name;
+    int64_t code;
+} numberings[] = {
+    {"1", "ZE_RESULT_ERROR_INVALID_ARGUMENT", 0x78000004},
+    {"2", "CL_INVALID_KERNEL_DEFINITION", -47},
+    {"2", "UR_RESULT_ERROR_INVALID_ENUMERATION", UR_RESULT_ERROR_INVALID_ENUMERATION},
+    {"3", "UR_RESULT_ERROR_INVALID_VALUE", UR_RESULT_ERROR_INVALID_VALUE},
+    {"4", "UR_RESULT_ERROR_INVALID_VALUE", UR_RESULT_ERROR_INVALID_VALUE},
+    {"5", "UR_RESULT_ERROR_OUT_OF_RESOURCES", UR_RESULT_ERROR_OUT_OF_RESOURCES},
+    {"0x100", "", 4},
+};
+
+TEST_EACH(runtimes_code_is_named_in_the_numbering_that_its_adapter_uses, COUNT(numberings))
+{
+    setenv("RUNTIME_BACKEND", numberings[_i].backend, 1);
+    start();
+    set_runtime_error((int32_t)numberings[_i].code, "text");
+    assert_last(platform, UR_RESULT_ERROR_ADAPTER_SPECIFIC, "text");
+    ck_assert_int_eq(record_of(platform)->native, numberings[_i].code);
+    ck_assert_str_eq(record_of(platform)->native_name, numberings[_i].name);
+}
+
+TEST(cuda_failure_with_the_same_number_is_not_taken_for_the_runtimes)
+{
+    setenv("RUNTIME_BACKEND", "3", 1);
+    start();
+    UR_CHECK_CU(UR_RESULT_ERROR_INVALID_VALUE);
+    set_runtime_error(UR_RESULT_ERROR_INVALID_VALUE, "text");
+    assert_contains(record_of(platform)->message, "text\nbefore that: ");
+    assert_contains(record_of(platform)->message, "CUDA_ERROR_DEINITIALIZED");
+    ck_assert_str_eq(record_of(platform)->call, "");
+}
+
+TEST(backend_with_no_adapter_says_so_whenever_there_is_nothing_else_to_say)
+{
+    const char *message;
+
+    setenv("RUNTIME_BACKEND", "5", 1);
+    start();
+    ck_assert_int_eq(urGetAdapterLastResult(adapter_named("ur"), &message), UR_RESULT_SUCCESS);
+    assert_contains(message, "backend 5 are not captured");
+    urClearLastResult(platform);
+    assert_contains(record_of(platform)->message, "backend 5 are not captured");
+    assert_declined(urEnableCapture(adapter_named("ur")), UR_RESULT_ERROR_INVALID_OPERATION,
+                    "no adapter");
+}
+
+static void flood_the_journal(void)
+{
+    for (int i = 0; i < 1000; i++)
+        UR_CHECK_CU(1);
+}
+
+TEST(own_failure_outlasts_the_journal_and_a_workers_is_not_lost_in_silence)
+{
+    start();
+    run_threads(1, fail_device_search);
+    flood_the_journal();
+    ck_assert_int_eq(record_of(platform)->severity, UR_SEVERITY_WARNING);
+    assert_contains(record_of(platform)->message, "a worker's failure may be missing");
+    fail_platform_query();
+    flood_the_journal();
+    ck_assert_int_eq(record_of(platform)->result, BAD_VALUE);
+}
+
+static void *fail_and_keep_the_message(void *unused)
+{
+    const char *message;
+
+    (void)unused;
+    UR_CHECK_CU(1);
+    set_runtime_error(UR_RESULT_ERROR_OUT_OF_RESOURCES, "text");
+    urGetLastResult(platform, &message);
+    return keep(strdup(message));
+}
+
+TEST(failure_and_query_fit_the_smallest_stack)
+{
+    pthread_attr_t small;
+    pthread_t thread;
+    void *message;
+
+    skip_if_sanitized("a sanitizer needs more than the smallest stack");
+    setenv("RUNTIME_BACKEND", "3", 1);
+    start();
+    pthread_attr_init(&small);
+    ck_assert_int_eq(pthread_attr_setstacksize(&small, (size_t)PTHREAD_STACK_MIN), 0);
+    ck_assert_int_eq(pthread_create(&thread, &small, fail_and_keep_the_message, NULL), 0);
+    pthread_join(thread, &message);
+    assert_contains(message, "text\nbefore that: ");
 }
 
 TEST(workers_failure_reaches_the_thread_that_asks)

@@ -32,6 +32,12 @@ TEST(launch_that_fails_on_a_worker_comes_back_with_its_cause)
     assert_contains(out, "1048576");
 }
 
+TEST(device_sanitizer_still_works_when_the_bridge_comes_first)
+{
+    assert_contains(run("%s", build_path("tests/sycl-sanitized")).err,
+                    "DeviceSanitizer: out-of-bounds-access");
+}
+
 TEST(adapter_specific_error_with_no_text_gets_a_cause_and_the_log_is_forwarded)
 {
     struct outcome outcome = succeed("URLAST_LOG_UR=debug", "tests/ur-direct");

@@ -1,7 +1,9 @@
 /* As much of a Unified Runtime loader as the bridge uses, over the real OpenCL. It has one adapter,
- * whose last error and log a test drives. */
+ * whose last error and log a test drives. RUNTIME_BACKEND changes the kind that the adapter claims.
+ */
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <urlast/urlast.h>
 
@@ -38,7 +40,9 @@ DEFINE(urAdapterGet, uint32_t capacity, void *adapters, uint32_t *count)
 DEFINE(urAdapterGetInfo, void *adapter, int name, size_t size, uint32_t *backend, size_t *size_out)
 {
     (void)adapter, (void)name, (void)size, (void)size_out;
-    *backend = 2; /* OpenCL */
+    const char *kind = getenv("RUNTIME_BACKEND");
+
+    *backend = kind ? (uint32_t)strtoul(kind, NULL, 0) : 2 /* OpenCL */;
     return UR_RESULT_SUCCESS;
 }
 

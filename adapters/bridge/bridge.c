@@ -1,9 +1,11 @@
-#include "common/bridge.h"
+#include "bridge/bridge.h"
 
+#include "bridge/per_thread.h"
 #include "common/fingerprint.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* Only ever added to; `platform` is stored last. */
 static struct route {
@@ -13,28 +15,33 @@ static struct route {
 } routes[BRIDGE_PLATFORMS];
 static atomic_uint routes_taken;
 
-static _Thread_local struct view {
+/* What one thread has seen of each source. */
+struct view {
     bool showing;
     unsigned shown;
-    const ur_record_t *aside[BRIDGE_SOURCES];
-    uint64_t fingerprints[BRIDGE_SOURCES];
-} view;
+    struct {
+        const ur_record_t *aside; /* its record while another source is shown */
+        uint64_t fingerprint;     /* of its last error; 0 if that is empty */
+        bool logged_as_cleared;
+    } sources[BRIDGE_SOURCES];
+};
 
-static pthread_key_t exit_key;
-static bool have_exit_key;
+static struct per_thread views;
 
-static void release_aside(void *unused)
+static const char no_memory[] = "no memory to read the backend's last error";
+
+static void release_view(void *block)
 {
-    (void)unused;
-    for (unsigned source = 0; source < BRIDGE_SOURCES; source++) {
-        urReleaseSnapshot(view.aside[source]);
-        view.aside[source] = NULL;
-    }
+    struct view *view = block;
+
+    for (unsigned source = 0; source < BRIDGE_SOURCES; source++)
+        urReleaseSnapshot(view->sources[source].aside);
+    free(view);
 }
 
-__attribute__((constructor)) static void create_exit_key(void)
+__attribute__((constructor)) static void start(void)
 {
-    have_exit_key = pthread_key_create(&exit_key, release_aside) == 0;
+    per_thread_start(&views, sizeof(struct view), release_view);
 }
 
 static const struct route *routes_end(void)
@@ -93,29 +100,46 @@ bool bridge_has_platforms(unsigned source)
     return false;
 }
 
-bool bridge_is_showing(unsigned source)
-{
-    return view.showing && view.shown == source;
-}
-
 void bridge_show(unsigned source)
 {
-    if (view.showing && view.shown != source) {
+    struct view *view = per_thread_get(&views);
+
+    if (!view)
+        return;
+    if (view->showing && view->shown != source) {
         const ur_record_t *leaving = ur_link.loader->last_record(ur_link.adapter);
-        const ur_record_t *coming = view.aside[source];
+        const ur_record_t *coming = view->sources[source].aside;
 
         /* With no memory to keep it aside, the backend's error is read afresh next time. */
         if (leaving->severity != UR_SEVERITY_NONE &&
-            urCreateSnapshot(leaving, &view.aside[view.shown]) != UR_RESULT_SUCCESS)
-            view.fingerprints[view.shown] = 0;
-        if (have_exit_key)
-            pthread_setspecific(exit_key, &view);
+            urCreateSnapshot(leaving, &view->sources[view->shown].aside) != UR_RESULT_SUCCESS)
+            view->sources[view->shown].fingerprint = 0;
         ur_link.loader->adopt(ur_link.adapter, coming ? coming->platform : NULL, coming);
         urReleaseSnapshot(coming);
-        view.aside[source] = NULL;
+        view->sources[source].aside = NULL;
     }
-    view.showing = true;
-    view.shown = source;
+    view->showing = true;
+    view->shown = source;
+}
+
+void bridge_show_no_memory(unsigned source)
+{
+    ur_failure_t failure = {.platform = bridge_platform(source, NULL),
+                            .result = UR_RESULT_ERROR_OUT_OF_HOST_MEMORY,
+                            .flags = UR_RECORD_NO_CODE,
+                            .verbatim = true};
+
+    bridge_show(source);
+    ur_link.loader->fail(ur_link.adapter, &failure, no_memory);
+}
+
+/* That record was the answer to one query, and is no failure of the backend. */
+static void clear_no_memory(void)
+{
+    const ur_record_t *last = ur_link.loader->last_record(ur_link.adapter);
+
+    if (last->result == UR_RESULT_ERROR_OUT_OF_HOST_MEMORY && strcmp(last->message, no_memory) == 0)
+        ur_link.loader->adopt(ur_link.adapter, NULL, NULL);
 }
 
 void bridge_refresh(ur_platform_handle_t platform, void (*look)(unsigned source))
@@ -128,6 +152,11 @@ void bridge_refresh(ur_platform_handle_t platform, void (*look)(unsigned source)
         if (!known || (platform && platform != known) || looked >> route->source & 1)
             continue;
         looked |= 1U << route->source;
+        if (!per_thread_get(&views)) {
+            bridge_show_no_memory(route->source);
+            return;
+        }
+        clear_no_memory();
         if (platform)
             bridge_show(route->source);
         look(route->source);
@@ -136,8 +165,26 @@ void bridge_refresh(ur_platform_handle_t platform, void (*look)(unsigned source)
 
 bool bridge_is_news(unsigned source, int32_t code, const char *text)
 {
-    uint64_t fingerprint = fingerprint_of(text, (uint32_t)code), before = view.fingerprints[source];
+    struct view *view = per_thread_get(&views);
+    uint64_t fingerprint = fingerprint_of(text, (uint32_t)code);
 
-    view.fingerprints[source] = fingerprint;
-    return fingerprint && fingerprint != before;
+    if (!view || fingerprint == view->sources[source].fingerprint)
+        return false;
+    view->sources[source].fingerprint = fingerprint;
+    view->sources[source].logged_as_cleared = false;
+    return fingerprint != 0;
+}
+
+void bridge_log_if_cleared(unsigned source, const char *text)
+{
+    struct view *view = per_thread_get(&views);
+
+    if (!view || !view->showing || view->shown != source || !text || !*text ||
+        view->sources[source].logged_as_cleared ||
+        ur_link.loader->last_record(ur_link.adapter)->severity != UR_SEVERITY_NONE)
+        return;
+    view->sources[source].logged_as_cleared = true;
+    UR_LOG(UR_LOGGER_LEVEL_WARN,
+           "the backend still holds this cleared error, so a repeat of it cannot be seen: %s",
+           text);
 }
