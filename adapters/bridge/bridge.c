@@ -1,7 +1,7 @@
 #include "bridge/bridge.h"
 
+#include "base/hash.h"
 #include "bridge/per_thread.h"
-#include "common/fingerprint.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -166,7 +166,7 @@ void bridge_refresh(ur_platform_handle_t platform, void (*look)(unsigned source)
 bool bridge_is_news(unsigned source, int32_t code, const char *text)
 {
     struct view *view = per_thread_get(&views);
-    uint64_t fingerprint = fingerprint_of(text, (uint32_t)code);
+    uint64_t fingerprint = text && *text ? hash_string((uint32_t)code, text) : (uint32_t)code;
 
     if (!view || fingerprint == view->sources[source].fingerprint)
         return false;

@@ -1,7 +1,7 @@
 /* What the driver and the arguments can tell of a failure. */
 #include "level_zero/level_zero.h"
 
-#include "common/fingerprint.h"
+#include "base/hash.h"
 
 #include <string.h>
 
@@ -36,8 +36,9 @@ static const char *fresh_description(size_t driver, const ur_failure_t *failure)
     if (!describe || !last_seen || describe(drivers_at(driver), &text) != 0 || !text || !*text)
         return NULL;
 
-    uint64_t text_hash = fingerprint_of(text, 1),
-             failure_hash = fingerprint_of(failure->call, (uint64_t)failure->native);
+    uint64_t text_hash = hash_string(0, text),
+             failure_hash =
+                 hash_string((uint64_t)failure->native, failure->call ? failure->call : "");
 
     if (last_seen[driver].text == text_hash && last_seen[driver].failure != failure_hash)
         return NULL;

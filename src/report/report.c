@@ -1,6 +1,6 @@
 /* The part of urlast(1) that runs inside the watched program. It takes no lock, so a fork can
  * leave none held. */
-#include "hash.h"
+#include "base/hash.h"
 #include "orphan.h"
 #include "sender.h"
 

@@ -2,6 +2,6 @@ REPORT_OBJECTS := $(call objects,$(wildcard src/report/*.c))
 # What a module links to use unseen.h. These need only the C library.
 UNSEEN_OBJECTS := $(call object_names,src/report/unseen.c src/report/protocol.c)
 
-$(LIB)/urlast/report.so: $(REPORT_OBJECTS) $(CORE) src/report/report.map
+$(LIB)/urlast/report.so: $(REPORT_OBJECTS) $(BASE) $(CORE) src/report/report.map
 	$(link_module)
 PRODUCTS += $(LIB)/urlast/report.so

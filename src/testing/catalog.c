@@ -1,6 +1,6 @@
 #include "catalog.h"
 
-#include "typed.h"
+#include "spelling.h"
 
 struct search {
     struct catalog *catalog;
@@ -26,7 +26,7 @@ static void visit(const char *name, ur_adapter_handle_t adapter, const char *pro
     struct search *search = data;
     const char *typed = search->nearest.typed;
 
-    if (typed && !typed_is_name(typed, name)) {
+    if (typed && !spelling_is_name(typed, name)) {
         /* The name lasts only until this returns. */
         if (nearest_offer(&search->nearest, name))
             snprintf(search->nearest_name, sizeof search->nearest_name, "%s", name);

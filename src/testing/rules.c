@@ -1,8 +1,8 @@
 #include "rules.h"
 
+#include "base/hash.h"
 #include "catalog.h"
-#include "report/hash.h"
-#include "typed.h"
+#include "spelling.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -16,7 +16,7 @@ struct parser {
     FILE *problem;
 };
 
-__attribute__((format(printf, 2, 3))) static bool refuse(FILE *problem, const char *format, ...)
+__attribute__((format(printf, 2, 3))) static bool reject(FILE *problem, const char *format, ...)
 {
     va_list args;
 
@@ -28,15 +28,15 @@ __attribute__((format(printf, 2, 3))) static bool refuse(FILE *problem, const ch
 
 static bool parse_chance(struct parser *parser, char *after_percent)
 {
-    const char *end = typed_decimal(typed_trim(parser->when), &parser->rule->chance);
-    char *seed_text = typed_cut(after_percent, ':');
+    const char *end = spelling_decimal(spelling_trim(parser->when), &parser->rule->chance);
+    char *seed_text = spelling_cut(after_percent, ':');
     int64_t seed = 0;
 
     if (!end || *end || parser->rule->chance > 100)
-        return refuse(parser->problem, "'%s%%' is no chance from 0%% to 100%%", parser->when);
-    if ((seed_text || *after_percent) &&
-        !(seed_text && typed_is_name(after_percent, "seed") && typed_number(seed_text, &seed)))
-        return refuse(parser->problem, "after '%s%%' only a seed may follow, as in '%s%%,seed:7'",
+        return reject(parser->problem, "'%s%%' is no chance from 0%% to 100%%", parser->when);
+    if ((seed_text || *after_percent) && !(seed_text && spelling_is_name(after_percent, "seed") &&
+                                           spelling_number(seed_text, &seed)))
+        return reject(parser->problem, "after '%s%%' only a seed may follow, as in '%s%%,seed:7'",
                       parser->when, parser->when);
     parser->rule->chance /= 100;
     parser->rule->seed = (uint64_t)seed;
@@ -54,15 +54,15 @@ static bool parse_when(struct parser *parser)
     if (!parser->when || strcmp(parser->when, "*") == 0)
         return true;
 
-    char *after_percent = typed_cut(parser->when, '%');
+    char *after_percent = spelling_cut(parser->when, '%');
 
     if (after_percent)
         return parse_chance(parser, after_percent);
 
-    const char *after_plus = typed_cut(parser->when, '+');
+    const char *after_plus = spelling_cut(parser->when, '+');
 
-    if (!typed_number(parser->when, &number) || number < 1 || (after_plus && *after_plus))
-        return refuse(parser->problem,
+    if (!spelling_number(parser->when, &number) || number < 1 || (after_plus && *after_plus))
+        return reject(parser->problem,
                       "'@%s%s%s' is none of @N (the Nth call, from 1), @N+, @* and @P%%",
                       parser->when, after_plus ? "+" : "", after_plus ? after_plus : "");
     rule->first = (uint64_t)number;
@@ -83,16 +83,16 @@ static bool add_target(struct rule *rule, struct rule_target target)
     return true;
 }
 
-static bool refuse_call(const struct parser *parser, const struct catalog *catalog)
+static bool reject_unknown_call(const struct parser *parser, const struct catalog *catalog)
 {
     struct nearest nearest = {.typed = parser->call};
 
     for (size_t i = 0; i < catalog->count; i++)
         nearest_offer_calls(&nearest, catalog->entries[i].set);
     if (!nearest.name)
-        return refuse(parser->problem, "adapter '%s' has no hook that can refuse a call",
+        return reject(parser->problem, "adapter '%s' has no hook that can refuse a call",
                       parser->adapter);
-    return refuse(parser->problem, "'%s' is no call that can be failed; the nearest is %s",
+    return reject(parser->problem, "'%s' is no call that can be failed; the nearest is %s",
                   parser->call, nearest.name);
 }
 
@@ -102,12 +102,12 @@ static bool find_targets(struct parser *parser, const struct catalog *catalog)
 
     for (size_t i = 0; i < catalog->count; i++) {
         const ur_code_set_t *set = catalog->entries[i].set;
-        const ur_code_t *code = parser->code ? typed_find_failure(parser->code, set) : NULL;
+        const ur_code_t *code = parser->code ? spelling_find_failure(parser->code, set) : NULL;
         struct rule_target target = {catalog->entries[i].adapter, NULL,
                                      code ? code->value : set->default_injection};
 
         for (const char *const *call = set->refusable_calls; call && *call; call++) {
-            if (!typed_is_call(parser->call, *call))
+            if (!spelling_is_call(parser->call, *call))
                 continue;
             if (parser->code && !code) {
                 nearest_offer_codes(&nearest_code, set);
@@ -115,15 +115,15 @@ static bool find_targets(struct parser *parser, const struct catalog *catalog)
             }
             target.call = *call;
             if (!add_target(parser->rule, target))
-                return refuse(parser->problem, "out of memory");
+                return reject(parser->problem, "out of memory");
         }
     }
     if (parser->rule->target_count > 0)
         return true;
     if (nearest_code.name)
-        return refuse(parser->problem, "'%s' is no failure code of %s; the nearest is %s",
+        return reject(parser->problem, "'%s' is no failure code of %s; the nearest is %s",
                       parser->code, parser->call, nearest_code.name);
-    return refuse_call(parser, catalog);
+    return reject_unknown_call(parser, catalog);
 }
 
 static bool parse_rule(char *text, struct rule *rule, FILE *problem)
@@ -135,17 +135,17 @@ static bool parse_rule(char *text, struct rule *rule, FILE *problem)
     /* That sign does not begin the code. */
     if (seed)
         seed[strlen("seed")] = ':';
-    parser.code = typed_cut(text, '=');
-    parser.when = typed_cut(text, '@');
-    parser.call = typed_cut(text, ':');
+    parser.code = spelling_cut(text, '=');
+    parser.when = spelling_cut(text, '@');
+    parser.call = spelling_cut(text, ':');
     if (parser.call)
-        parser.adapter = typed_trim(text);
+        parser.adapter = spelling_trim(text);
     else
-        parser.call = typed_trim(text);
+        parser.call = spelling_trim(text);
     if (!*parser.call)
-        return refuse(problem, "a rule names no call; the form is [ADAPTER:]CALL[@WHEN][=CODE]");
+        return reject(problem, "a rule names no call; the form is [ADAPTER:]CALL[@WHEN][=CODE]");
     if (parser.code && strpbrk(parser.code, "@="))
-        return refuse(problem,
+        return reject(problem,
                       "'%s' is no code; the form is [ADAPTER:]CALL[@WHEN][=CODE], with ';' "
                       "between rules",
                       parser.code);
@@ -158,12 +158,12 @@ static bool parse_list(char *text, struct rule **end, FILE *problem)
     size_t count = 0;
 
     for (char *part; (part = strsep(&text, ";\r\n"));) {
-        if (!*(part = typed_trim(part)))
+        if (!*(part = spelling_trim(part)))
             continue;
         if (++count > RULES_MOST)
-            return refuse(problem, "there are more than %d rules", RULES_MOST);
+            return reject(problem, "there are more than %d rules", RULES_MOST);
         if (!(*end = calloc(1, sizeof **end)))
-            return refuse(problem, "out of memory");
+            return reject(problem, "out of memory");
         if (!parse_rule(part, *end, problem))
             return false;
         end = &(*end)->next;
@@ -175,10 +175,10 @@ bool rules_parse(const char *text, struct rule **rules, FILE *problem)
 {
     *rules = NULL;
     if (strnlen(text, RULES_MOST_BYTES + 1) > RULES_MOST_BYTES)
-        return refuse(problem, "the rules are longer than %d bytes", RULES_MOST_BYTES);
+        return reject(problem, "the rules are longer than %d bytes", RULES_MOST_BYTES);
 
     char *copy = strdup(text);
-    bool parsed = copy ? parse_list(copy, rules, problem) : refuse(problem, "out of memory");
+    bool parsed = copy ? parse_list(copy, rules, problem) : reject(problem, "out of memory");
 
     free(copy);
     if (!parsed) {

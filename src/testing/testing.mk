@@ -1,7 +1,7 @@
 TESTING := $(LIB)/liburlast-testing.so
-TESTING_OBJECTS := $(call objects,$(wildcard src/testing/*.c) src/report/hash.c)
+TESTING_OBJECTS := $(call objects,$(wildcard src/testing/*.c))
 
-$(TESTING).0: $(TESTING_OBJECTS) $(CORE) src/testing/liburlast-testing.map
+$(TESTING).0: $(TESTING_OBJECTS) $(BASE) $(CORE) src/testing/liburlast-testing.map
 	$(link_library)
 PRODUCTS += $(TESTING).0 $(TESTING)
 

@@ -1,6 +1,6 @@
 #include "commands.h"
 #include "output.h"
-#include "testing/typed.h"
+#include "testing/spelling.h"
 #include "usage.h"
 
 #include <inttypes.h>
@@ -37,7 +37,7 @@ static size_t print_matches(const struct catalog *catalog, const char *typed)
         const ur_code_set_t *set = catalog->entries[i].set;
 
         for (const ur_code_t *code = set->codes; code < set->codes + set->count; code++)
-            if (typed_is_code(typed, code->value, code->name)) {
+            if (spelling_is_code(typed, code->value, code->name)) {
                 if (matches++ > 0)
                     putchar('\n');
                 print_code(&catalog->entries[i], code);
@@ -73,7 +73,7 @@ int command_explain(int argc, char **argv)
         if (count == 2)
             output_die(EXIT_USAGE, "explain: takes one adapter and one code, but also got '%s'",
                        argv[i]);
-        words[count++] = typed_trim(argv[i]);
+        words[count++] = spelling_trim(argv[i]);
     }
     if (count == 0 || !*words[count - 1])
         output_die(EXIT_USAGE, "explain: no code is named; try 'urlast explain opencl -54'");
@@ -84,7 +84,7 @@ int command_explain(int argc, char **argv)
     if (print_matches(&catalog, code) > 0)
         return EXIT_SUCCESS;
     for (size_t i = 0; count == 1 && i < catalog.count; i++)
-        if (typed_is_name(code, catalog.entries[i].description->name))
+        if (spelling_is_name(code, catalog.entries[i].description->name))
             output_die(EXIT_USAGE, "explain: a code must follow '%s'", code);
     suggest(&catalog, count == 2 ? words[0] : "any adapter", code);
     return EXIT_FAILURE;

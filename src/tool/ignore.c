@@ -1,7 +1,7 @@
 #include "ignore.h"
 
 #include "output.h"
-#include "testing/typed.h"
+#include "testing/spelling.h"
 #include "usage.h"
 
 #include <stdlib.h>
@@ -22,7 +22,7 @@ static void note_if_misspelt(const struct catalog *catalog, const char *name)
     struct nearest nearest = {.typed = name};
     int64_t number;
 
-    if (strchr(name, '*') || typed_number(name, &number))
+    if (strchr(name, '*') || spelling_number(name, &number))
         return;
     for (size_t i = 0; i < catalog->count; i++) {
         nearest_offer_calls(&nearest, catalog->entries[i].set);
@@ -43,7 +43,7 @@ static void add_item(struct item item)
 /* A record has only the first of a code's names. */
 static void add_first_name(const struct catalog_entry *entry, const char *name)
 {
-    const ur_code_t *code = typed_find_failure(name, entry->set), *first = entry->set->codes;
+    const ur_code_t *code = spelling_find_failure(name, entry->set), *first = entry->set->codes;
 
     while (code && first->value != code->value)
         first++;
@@ -56,8 +56,8 @@ void ignore_add(char *list)
     struct catalog catalog;
 
     for (char *text; (text = strsep(&list, ",;\n"));) {
-        const char *name = typed_cut(text, ':');
-        struct item item = {name ? typed_trim(text) : NULL, name ? name : typed_trim(text)};
+        const char *name = spelling_cut(text, ':');
+        struct item item = {name ? spelling_trim(text) : NULL, name ? name : spelling_trim(text)};
 
         if (!*item.name)
             continue;
@@ -72,8 +72,8 @@ void ignore_add(char *list)
 static bool item_covers(const struct item *item, const char *backend)
 {
     if (strcmp(item->name, "*") == 0)
-        return !item->adapter || typed_is_name(item->adapter, backend);
-    return !item->adapter && typed_is_name(item->name, backend);
+        return !item->adapter || spelling_is_name(item->adapter, backend);
+    return !item->adapter && spelling_is_name(item->name, backend);
 }
 
 bool ignore_covers_backend(const char *backend)
@@ -88,13 +88,13 @@ static bool item_matches(const struct item *item, const struct failure *failure)
 {
     const ur_record_t *record = &failure->record;
 
-    if (item->adapter && !typed_is_name(item->adapter, failure->adapter))
+    if (item->adapter && !spelling_is_name(item->adapter, failure->adapter))
         return false;
-    if (item_covers(item, failure->adapter) || typed_is_call(item->name, record->call))
+    if (item_covers(item, failure->adapter) || spelling_is_call(item->name, record->call))
         return true;
     return failure->kind == REPORT_FAILURE &&
-           (typed_is_code(item->name, record->native, record->native_name) ||
-            typed_is_name(item->name, urGetResultName(record->result)));
+           (spelling_is_code(item->name, record->native, record->native_name) ||
+            spelling_is_name(item->name, urGetResultName(record->result)));
 }
 
 bool ignore_matches(const struct failure *failure)

@@ -1,6 +1,6 @@
 #include "commands.h"
 #include "output.h"
-#include "testing/typed.h"
+#include "testing/spelling.h"
 #include "usage.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 #include "outcome.h"
 
+#include "base/hash.h"
 #include "output.h"
-#include "report/hash.h"
 
 #include <signal.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 #include "relay.h"
 
 #include "channel.h"
+#include "group_signals.h"
 #include "launch.h"
 #include "output.h"
-#include "witness.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -68,7 +68,7 @@ static void continue_program(void)
     bool stops_again = is_pending(SIGTSTP) || is_pending(SIGTTIN) || is_pending(SIGTTOU);
 
     if ((is_stopped || stop_request) && !has_ended && !stops_again) {
-        witness_continue();
+        group_signals_continue();
         kill(child, SIGCONT);
     }
     stop_request = 0;
@@ -76,7 +76,7 @@ static void continue_program(void)
 
 static void pass_on(int signal_number, const siginfo_t *info)
 {
-    bool to_group = witness_saw(signal_number);
+    bool to_group = group_signals_take(signal_number);
 
     if (signal_number == SIGTSTP || signal_number == SIGTTIN || signal_number == SIGTTOU)
         stop_request = signal_number;
@@ -116,7 +116,7 @@ static void on_signal(int signal_number, siginfo_t *info, void *context)
     } else if (!from_self && (has_ended || is_own_fault(signal_number, info))) {
         signal(signal_number, SIG_DFL);
         /* A signal to the group, which may be what ended the program, spares the summary. */
-        if (!witness_saw(signal_number))
+        if (!group_signals_take(signal_number))
             raise(signal_number);
     } else if (!from_self) {
         pass_on(signal_number, info);
@@ -131,7 +131,7 @@ static void on_signal(int signal_number, siginfo_t *info, void *context)
  * miss one that it handled. */
 static void start_witness(void)
 {
-    witness_start(tool_arguments);
+    group_signals_start(tool_arguments);
 }
 
 static void restore_signals(void)
@@ -182,6 +182,6 @@ int relay_wait(void)
 
     while (!has_ended)
         channel_poll(&end, 1, -1);
-    witness_end();
+    group_signals_end();
     return end_status;
 }

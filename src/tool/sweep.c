@@ -6,7 +6,7 @@
 #include "output.h"
 #include "stack.h"
 #include "table.h"
-#include "testing/typed.h"
+#include "testing/spelling.h"
 #include "unwatched.h"
 #include "usage.h"
 
@@ -53,9 +53,9 @@ static void read_options(int argc, char **argv)
         } else if (option == LIMIT) {
             call_limit = usage_number("--limit", optarg, 1, MOST_RUNS);
         } else {
-            const char *unit = typed_decimal(typed_trim(optarg), &time_limit);
+            const char *unit = spelling_decimal(spelling_trim(optarg), &time_limit);
 
-            if (!unit || (*unit && !typed_is_name(unit, "s")) || time_limit <= 0)
+            if (!unit || (*unit && !spelling_is_name(unit, "s")) || time_limit <= 0)
                 output_die(EXIT_USAGE, "--timeout needs a number of seconds above 0, not '%s'",
                            optarg);
         }

@@ -1,8 +1,8 @@
 #include "tally.h"
 
+#include "base/hash.h"
 #include "channel.h"
 #include "output.h"
-#include "report/hash.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

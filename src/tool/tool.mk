@@ -7,11 +7,11 @@ ifeq ($(call have,jansson.h elfutils/libdwfl.h),)
 $(call leave_out,tool,the urlast command,libjansson-dev and libdw-dev)
 else
 HAVE_TOOL := yes
-TOOL_SOURCES := $(wildcard src/tool/*.c) src/report/hash.c src/report/protocol.c \
-	$(addprefix src/testing/,catalog.c escape.c rules.c typed.c)
+TOOL_SOURCES := $(wildcard src/tool/*.c) src/report/protocol.c \
+	$(addprefix src/testing/,catalog.c escape.c rules.c spelling.c)
 
 $(TOOL): private PART_LIBS += $(TOOL_LIBS)
-$(TOOL): $(call objects,$(TOOL_SOURCES)) $(CORE)
+$(TOOL): $(call objects,$(TOOL_SOURCES)) $(BASE) $(CORE)
 	$(link_program)
 PRODUCTS += $(TOOL)
 DATA_FILES += src/tool/urlast.bash:share/bash-completion/completions/urlast

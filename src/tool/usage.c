@@ -1,7 +1,7 @@
 #include "usage.h"
 
 #include "output.h"
-#include "testing/typed.h"
+#include "testing/spelling.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -44,7 +44,7 @@ bool usage_is_help(const char *argument)
     return strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0;
 }
 
-static noreturn void refuse_option(char **argv, const char *typed, const struct option *options)
+static noreturn void reject_option(char **argv, const char *typed, const struct option *options)
 {
     struct nearest nearest = {.typed = typed};
 
@@ -66,7 +66,7 @@ int usage_next_option(int argc, char **argv, const struct option *options)
     if (option == 'h')
         usage_help();
     if (option == '?' || option == ':')
-        refuse_option(argv, typed, options);
+        reject_option(argv, typed, options);
     if (option != -1 && optarg && strcmp(optarg, "--") == 0)
         output_die(EXIT_USAGE, "%s: %s needs a value", argv[0], typed);
     if (option == -1 && optind == argc)
@@ -79,7 +79,7 @@ int64_t usage_number(const char *option, const char *text, int64_t least, int64_
 {
     int64_t number;
 
-    if (!typed_number(text, &number) || number < least || number > most)
+    if (!spelling_number(text, &number) || number < least || number > most)
         output_die(EXIT_USAGE, "%s needs a number from %" PRId64 " to %" PRId64 ", not '%s'",
                    option, least, most, text);
     return number;

@@ -1,4 +1,4 @@
-#include "typed.h"
+#include "spelling.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -14,7 +14,7 @@ struct letters {
     size_t length;
 };
 
-char *typed_trim(char *text)
+char *spelling_trim(char *text)
 {
     text += strspn(text, white_space);
 
@@ -26,14 +26,14 @@ char *typed_trim(char *text)
     return text;
 }
 
-char *typed_cut(char *text, char separator)
+char *spelling_cut(char *text, char separator)
 {
     char *rest = strchr(text, separator);
 
     if (!rest)
         return NULL;
     *rest = '\0';
-    return typed_trim(rest + 1);
+    return spelling_trim(rest + 1);
 }
 
 static bool is_digit(char letter)
@@ -42,7 +42,7 @@ static bool is_digit(char letter)
 }
 
 /* A code is often pasted from a message, with its brackets or a typographic minus. */
-bool typed_number(const char *text, int64_t *number)
+bool spelling_number(const char *text, int64_t *number)
 {
     static const char minus_sign[] = "\xe2\x88\x92";
     char *end;
@@ -62,7 +62,7 @@ bool typed_number(const char *text, int64_t *number)
     return errno == 0 && end[strspn(end, " \t\r\n),;:")] == '\0';
 }
 
-const char *typed_decimal(const char *text, double *number)
+const char *spelling_decimal(const char *text, double *number)
 {
     double unit = 1;
 
@@ -89,16 +89,17 @@ static struct letters letters_of(const char *text)
     return letters;
 }
 
-bool typed_is_name(const char *text, const char *name)
+bool spelling_is_name(const char *text, const char *name)
 {
     struct letters typed = letters_of(text), known = letters_of(name);
 
     return typed.length > 0 && strcmp(typed.text, known.text) == 0;
 }
 
-bool typed_is_call(const char *text, const char *call)
+bool spelling_is_call(const char *text, const char *call)
 {
-    return strchr(text, '*') ? fnmatch(text, call, FNM_CASEFOLD) == 0 : typed_is_name(text, call);
+    return strchr(text, '*') ? fnmatch(text, call, FNM_CASEFOLD) == 0
+                             : spelling_is_name(text, call);
 }
 
 /* CL_OUT_OF_RESOURCES and cudaErrorInvalidValue lose what is before OUT and Invalid. */
@@ -117,19 +118,19 @@ static int64_t as_signed(int64_t number)
     return number > INT32_MAX && number <= UINT32_MAX ? number - UINT32_MAX - 1 : number;
 }
 
-bool typed_is_code(const char *text, int64_t value, const char *name)
+bool spelling_is_code(const char *text, int64_t value, const char *name)
 {
     int64_t number;
 
-    if (typed_number(text, &number))
+    if (spelling_number(text, &number))
         return as_signed(number) == as_signed(value);
-    return typed_is_name(text, name) || typed_is_name(text, without_prefix(name));
+    return spelling_is_name(text, name) || spelling_is_name(text, without_prefix(name));
 }
 
-const ur_code_t *typed_find_failure(const char *text, const ur_code_set_t *set)
+const ur_code_t *spelling_find_failure(const char *text, const ur_code_set_t *set)
 {
     for (const ur_code_t *code = set->codes; code < set->codes + set->count; code++)
-        if (code->result != UR_RESULT_SUCCESS && typed_is_code(text, code->value, code->name))
+        if (code->result != UR_RESULT_SUCCESS && spelling_is_code(text, code->value, code->name))
             return code;
     return NULL;
 }
@@ -188,7 +189,7 @@ static uint64_t number_distance(int64_t typed, int64_t value)
 void nearest_offer_codes(struct nearest *nearest, const ur_code_set_t *set)
 {
     int64_t number;
-    bool is_number = typed_number(nearest->typed, &number);
+    bool is_number = spelling_number(nearest->typed, &number);
 
     for (const ur_code_t *code = set->codes; code < set->codes + set->count; code++) {
         if (code->result == UR_RESULT_SUCCESS)

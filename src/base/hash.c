@@ -1,15 +1,7 @@
-#include "hash.h"
+#include "base/hash.h"
 
 #include <stdbool.h>
 #include <string.h>
-
-uint64_t hash_number(uint64_t hash, uint64_t number)
-{
-    const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
-
-    hash = ((hash + golden_ratio) ^ number) * golden_ratio;
-    return hash ^ hash >> 32;
-}
 
 uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t length)
 {

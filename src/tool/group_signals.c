@@ -1,4 +1,4 @@
-#include "witness.h"
+#include "group_signals.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -39,7 +39,7 @@ static noreturn void testify(int tool)
     _exit(0);
 }
 
-void witness_start(char **argv)
+void group_signals_start(char **argv)
 {
     int ends[2];
 
@@ -55,7 +55,7 @@ void witness_start(char **argv)
 }
 
 /* Linux signals a group's newest member first, so the witness has the signal by now. */
-bool witness_saw(int signal_number)
+bool group_signals_take(int signal_number)
 {
     unsigned char question = (unsigned char)signal_number;
     bool saw;
@@ -63,13 +63,13 @@ bool witness_saw(int signal_number)
     return send(line, &question, 1, MSG_NOSIGNAL) == 1 && read(line, &saw, sizeof saw) > 0 && saw;
 }
 
-void witness_continue(void)
+void group_signals_continue(void)
 {
     if (witness > 0)
         kill(witness, SIGCONT);
 }
 
-void witness_end(void)
+void group_signals_end(void)
 {
     if (witness > 0 && kill(witness, SIGKILL) == 0)
         waitpid(witness, NULL, 0);

@@ -1,25 +1,25 @@
 /* Names and numbers as people type them, for injection rules and for urlast(1). */
-#ifndef TESTING_TYPED_H
-#define TESTING_TYPED_H
+#ifndef TESTING_SPELLING_H
+#define TESTING_SPELLING_H
 
 #include <urlast/urlast.h>
 
 /* Cuts white space from both ends, in place. */
-char *typed_trim(char *text);
+char *spelling_trim(char *text);
 /* Ends `text` at the first `separator`, and returns what came after it, trimmed, or NULL. */
-char *typed_cut(char *text, char separator);
+char *spelling_cut(char *text, char separator);
 /* Reads a whole decimal or hexadecimal number, with or without a sign. */
-bool typed_number(const char *text, int64_t *number);
+bool spelling_number(const char *text, int64_t *number);
 /* Reads digits with an optional fraction, whatever the locale. Returns their end, or NULL. */
-const char *typed_decimal(const char *text, double *number);
+const char *spelling_decimal(const char *text, double *number);
 /* Compares letters and digits alone, in any case. */
-bool typed_is_name(const char *text, const char *name);
+bool spelling_is_name(const char *text, const char *name);
 /* The same, but '*' stands for any part of the name. */
-bool typed_is_call(const char *text, const char *call);
+bool spelling_is_call(const char *text, const char *call);
 /* A code is typed as its number, or as its name with or without the prefix. */
-bool typed_is_code(const char *text, int64_t value, const char *name);
+bool spelling_is_code(const char *text, int64_t value, const char *name);
 /* Returns the code, or NULL if the set lacks it or it is no failure. */
-const ur_code_t *typed_find_failure(const char *text, const ur_code_set_t *set);
+const ur_code_t *spelling_find_failure(const char *text, const ur_code_set_t *set);
 
 /* Start with `typed` alone set, then offer every candidate. */
 struct nearest {
