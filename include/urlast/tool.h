@@ -14,10 +14,13 @@ extern "C" {
 typedef void (*ur_observer_t)(const ur_record_t *record);
 URLAST_API ur_result_t urObserveRecords(ur_observer_t observer);
 
-/* Called before each refusable call. Returns true, with a code in `*native`, to fail it. A process
- * has one injector; NULL removes it. */
+/* Called before each refusable call. Returns true, with a code in `*native`, to fail it. Each call
+ * of urSetInjector replaces the last one's injector; NULL removes it. */
 typedef bool (*ur_injector_t)(ur_adapter_handle_t adapter, const char *call, int64_t *native);
 URLAST_API void urSetInjector(ur_injector_t injector);
+/* Adds an injector that stays for the process's life, whatever urSetInjector is given. Every
+ * injector hears of every call, and the first to fail it gives the code: added ones go first. */
+URLAST_API ur_result_t urAddInjector(ur_injector_t injector);
 
 /* Changes this process's environment so that programs it starts have the adapter's hook on. */
 URLAST_API ur_result_t urPrepareLaunch(ur_adapter_handle_t adapter);

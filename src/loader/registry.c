@@ -14,9 +14,15 @@
 struct adapter adapters[SLOT_COUNT];
 atomic_uint adapter_count;
 _Atomic uint32_t refreshing_slots;
-_Atomic(ur_injector_t) registry_injector;
+_Atomic(ur_injector_t) registry_injectors[MOST_ADDED_INJECTORS + 1];
 
 LOCK_DEFINE_ORDERED(lock, START_LOADER, NULL);
+
+static bool has_injector(void)
+{
+    return atomic_load(&registry_injectors[0]) ||
+           atomic_load(&registry_injectors[MOST_ADDED_INJECTORS]);
+}
 
 static void add(const ur_adapter_ops_t *ops, const char *path)
 {
@@ -38,8 +44,7 @@ static void add(const ur_adapter_ops_t *ops, const char *path)
     /* After the count, since a hook on another thread may act on the link at once. */
     if (link) {
         __atomic_store_n(&link->adapter, adapter_handle(slot), __ATOMIC_RELEASE);
-        __atomic_store_n(&link->injecting, atomic_load(&registry_injector) != NULL,
-                         __ATOMIC_RELEASE);
+        __atomic_store_n(&link->injecting, has_injector(), __ATOMIC_RELEASE);
         logger_mirror(slot, &link->log_level);
     }
     if (adapter->ops.refresh)
@@ -168,13 +173,37 @@ ur_result_t urAttachAdapter(const ur_adapter_ops_t *ops)
     return UR_RESULT_SUCCESS;
 }
 
+static void store_injector(unsigned index, ur_injector_t injector)
+{
+    atomic_store(&registry_injectors[index], injector);
+    for (unsigned slot = LOADER_SLOT + 1; slot < atomic_load(&adapter_count); slot++)
+        __atomic_store_n(&adapters[slot].ops.link->injecting, has_injector(), __ATOMIC_RELEASE);
+}
+
 void urSetInjector(ur_injector_t injector)
 {
     lock_take(&lock);
-    atomic_store(&registry_injector, injector);
-    for (unsigned slot = LOADER_SLOT + 1; slot < atomic_load(&adapter_count); slot++)
-        __atomic_store_n(&adapters[slot].ops.link->injecting, injector != NULL, __ATOMIC_RELEASE);
+    store_injector(MOST_ADDED_INJECTORS, injector);
     lock_drop(&lock);
+}
+
+ur_result_t urAddInjector(ur_injector_t injector)
+{
+    unsigned index = 0;
+
+    if (!injector)
+        return decline_null(__func__, "injector");
+    lock_take(&lock);
+    while (index < MOST_ADDED_INJECTORS && registry_injectors[index] &&
+           registry_injectors[index] != injector)
+        index++;
+    if (index < MOST_ADDED_INJECTORS)
+        store_injector(index, injector);
+    lock_drop(&lock);
+    if (index == MOST_ADDED_INJECTORS)
+        return decline(UR_RESULT_ERROR_OUT_OF_RESOURCES, "%s: the limit is %d injectors", __func__,
+                       MOST_ADDED_INJECTORS);
+    return UR_RESULT_SUCCESS;
 }
 
 const ur_code_t *code_find(const ur_code_set_t *set, int64_t value)

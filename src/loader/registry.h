@@ -20,7 +20,9 @@ extern HIDDEN struct adapter adapters[SLOT_COUNT];
 extern HIDDEN atomic_uint adapter_count;
 /* A bit for each adapter that has a `refresh` function. */
 extern HIDDEN _Atomic uint32_t refreshing_slots;
-extern HIDDEN _Atomic(ur_injector_t) registry_injector;
+/* Those from urAddInjector, and in the last place the one from urSetInjector. Any may be NULL. */
+enum { MOST_ADDED_INJECTORS = 4 };
+extern HIDDEN _Atomic(ur_injector_t) registry_injectors[MOST_ADDED_INJECTORS + 1];
 extern HIDDEN const ur_loader_services_t loader_services;
 
 static inline ur_adapter_handle_t adapter_handle(unsigned slot)

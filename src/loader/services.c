@@ -113,13 +113,27 @@ static const ur_code_set_t *set_that_refuses(const ur_adapter_ops_t *ops, const 
     return NULL;
 }
 
+/* All are asked, because each counts the calls that it hears of. */
+static bool ask_injectors(ur_adapter_handle_t adapter, const char *call, int64_t *native)
+{
+    bool refused = false;
+    int64_t overruled = 0;
+
+    for (size_t i = 0; i < COUNT(registry_injectors); i++) {
+        ur_injector_t injector = atomic_load(&registry_injectors[i]);
+
+        if (injector && injector(adapter, call, refused ? &overruled : native))
+            refused = true;
+    }
+    return refused;
+}
+
 static bool refuse(ur_adapter_handle_t adapter, const char *call, int64_t *native)
 {
     KEEP_ERRNO;
-    ur_injector_t injector = atomic_load(&registry_injector);
     unsigned slot = adapter_slot(adapter);
 
-    if (!injector || !injector(adapter, call, native))
+    if (!ask_injectors(adapter, call, native))
         return false;
 
     ur_platform_handle_t only = NULL;

@@ -1,8 +1,9 @@
+#include "base/lock.h"
+#include "base/setting.h"
 #include "escape.h"
 #include "problem.h"
 #include "rules.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 #include <urlast/testing.h>
@@ -10,29 +11,40 @@
 
 enum { EXIT_BAD_RULE = 2 };
 
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-static struct rule *active_rules;
+LOCK_DEFINE(lock);
+/* urInjectFailures replaces the program's rules, and leaves those of `urlast run --inject`. */
+static struct rule *program_rules, *tool_rules;
 static uint64_t injections;
 
-static void lock(void)
+static bool apply_program_rules(ur_adapter_handle_t adapter, const char *call, int64_t *native)
 {
-    pthread_mutex_lock(&mutex);
-}
+    lock_take(&lock);
 
-static void unlock(void)
-{
-    pthread_mutex_unlock(&mutex);
-}
-
-static bool decide(ur_adapter_handle_t adapter, const char *call, int64_t *native)
-{
-    lock();
-
-    bool refused = rules_apply(active_rules, adapter, call, native);
+    bool refused = rules_apply(program_rules, adapter, call, native);
 
     injections += refused;
-    unlock();
+    lock_drop(&lock);
     return refused;
+}
+
+static bool apply_tool_rules(ur_adapter_handle_t adapter, const char *call, int64_t *native)
+{
+    lock_take(&lock);
+
+    bool refused = rules_apply(tool_rules, adapter, call, native);
+
+    lock_drop(&lock);
+    return refused;
+}
+
+static bool name_no_process(const struct rule *rule, FILE *problem)
+{
+    while (rule && !rule->process)
+        rule = rule->next;
+    if (rule)
+        fprintf(problem, "'/%s' names a process, which only 'urlast run --inject' can do",
+                rule->process);
+    return !rule;
 }
 
 static bool enable_hooks(const struct rule *rule, FILE *problem)
@@ -51,60 +63,79 @@ static bool enable_hooks(const struct rule *rule, FILE *problem)
     return true;
 }
 
-static void activate(struct rule *rules)
+static bool prepare(const char *text, struct rule **rules, FILE *problem)
 {
-    lock();
+    if (!rules_parse(text, rules, problem))
+        return false;
+    if (name_no_process(*rules, problem) && enable_hooks(*rules, problem))
+        return true;
+    rules_free(*rules);
+    return false;
+}
 
-    struct rule *old = active_rules;
+static void replace_program_rules(struct rule *rules)
+{
+    lock_take(&lock);
 
-    active_rules = rules;
+    struct rule *old = program_rules;
+
+    program_rules = rules;
     injections = 0;
     if (rules || old)
-        urSetInjector(rules ? decide : NULL);
-    unlock();
+        urSetInjector(rules ? apply_program_rules : NULL);
+    lock_drop(&lock);
     rules_free(old);
 }
 
-static bool install(const void *text, FILE *problem)
+static bool install_for_program(const void *text, FILE *problem)
 {
     struct rule *rules;
 
-    if (!rules_parse(text, &rules, problem))
+    if (!prepare(text, &rules, problem))
         return false;
-    if (!enable_hooks(rules, problem)) {
-        rules_free(rules);
-        return false;
-    }
-    activate(rules);
+    replace_program_rules(rules);
     return true;
+}
+
+static bool install_for_tool(const void *text, FILE *problem)
+{
+    if (!prepare(text, &tool_rules, problem))
+        return false;
+    if (urAddInjector(apply_tool_rules) == UR_RESULT_SUCCESS)
+        return true;
+    fputs(urGetLoaderError(), problem);
+    return false;
 }
 
 ur_result_t urInjectFailures(const char *rules)
 {
     if (rules && *rules)
-        return problem_catch(install, rules) ? UR_RESULT_SUCCESS : UR_RESULT_ERROR_INVALID_ARGUMENT;
+        return problem_catch(install_for_program, rules) ? UR_RESULT_SUCCESS
+                                                         : UR_RESULT_ERROR_INVALID_ARGUMENT;
     /* Removing the rules needs no memory, and so cannot fail. */
-    activate(NULL);
+    replace_program_rules(NULL);
     return UR_RESULT_SUCCESS;
 }
 
 uint64_t urGetInjectionCount(void)
 {
-    lock();
+    lock_take(&lock);
 
     uint64_t count = injections;
 
-    unlock();
+    lock_drop(&lock);
     return count;
 }
 
-/* A test that ran without the failures it asked for would pass and prove nothing. */
+/* Wrong rules end the process: a test that ran without the failures it asked for would pass and
+ * prove nothing. */
 __attribute__((constructor)) static void inject_from_environment(void)
 {
     const char *rules = secure_getenv(RULES_VARIABLE);
+    bool must_stay = setting_read_unless_off(RULES_STAY_VARIABLE).length > 0;
 
-    pthread_atfork(lock, unlock, unlock);
-    if (!rules || urInjectFailures(rules) == UR_RESULT_SUCCESS)
+    if (setting_is_off(span_of(rules)) ||
+        problem_catch(must_stay ? install_for_tool : install_for_program, rules))
         return;
     fputs("urlast: " RULES_VARIABLE ": ", stderr);
     escape_puts(stderr, urGetTestingError());

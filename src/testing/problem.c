@@ -1,6 +1,7 @@
 #include "problem.h"
 
-#include <errno.h>
+#include "base/base.h"
+
 #include <pthread.h>
 #include <stdlib.h>
 #include <urlast/testing.h>
@@ -27,7 +28,7 @@ static void keep_text(char *text)
 
 bool problem_catch(bool (*attempt)(const void *argument, FILE *problem), const void *argument)
 {
-    int saved_errno = errno;
+    KEEP_ERRNO;
     char *text = NULL;
     size_t length;
     FILE *problem = open_memstream(&text, &length);
@@ -39,7 +40,6 @@ bool problem_catch(bool (*attempt)(const void *argument, FILE *problem), const v
         free(text);
     else
         keep_text(text);
-    errno = saved_errno;
     return succeeded;
 }
 

@@ -1,6 +1,7 @@
 #include "rules.h"
 
 #include "base/hash.h"
+#include "base/setting.h"
 #include "catalog.h"
 #include "spelling.h"
 
@@ -10,7 +11,7 @@
 
 /* One rule, cut into its parts. Those left out are NULL. */
 struct parser {
-    const char *adapter, *call, *code;
+    const char *adapter, *call, *process, *code;
     char *when;
     struct rule *rule;
     FILE *problem;
@@ -137,6 +138,7 @@ static bool parse_rule(char *text, struct rule *rule, FILE *problem)
         seed[strlen("seed")] = ':';
     parser.code = spelling_cut(text, '=');
     parser.when = spelling_cut(text, '@');
+    parser.process = parser.when ? spelling_cut(parser.when, '/') : NULL;
     parser.call = spelling_cut(text, ':');
     if (parser.call)
         parser.adapter = spelling_trim(text);
@@ -149,17 +151,43 @@ static bool parse_rule(char *text, struct rule *rule, FILE *problem)
                       "'%s' is no code; the form is [ADAPTER:]CALL[@WHEN][=CODE], with ';' "
                       "between rules",
                       parser.code);
+    if (parser.process && !*parser.process)
+        return reject(problem, "no process is named after '/'");
+    if (parser.process && !(rule->process = strdup(parser.process)))
+        return reject(problem, "out of memory");
+    if (parser.when)
+        parser.when = spelling_trim(parser.when);
     return parse_when(&parser) && catalog_open(&catalog, parser.adapter, problem) &&
            find_targets(&parser, &catalog);
+}
+
+static char *unquote(char *text)
+{
+    struct span value = setting_clean(span_of(text));
+    char *start = text + (value.start - text);
+
+    start[value.length] = '\0';
+    return start;
+}
+
+char *rules_cut_next(char **rest)
+{
+    while (*rest) {
+        *rest = unquote(*rest);
+
+        char *rule = strsep(rest, ";\r\n");
+
+        if (!setting_is_off(span_of(rule)))
+            return unquote(rule);
+    }
+    return NULL;
 }
 
 static bool parse_list(char *text, struct rule **end, FILE *problem)
 {
     size_t count = 0;
 
-    for (char *part; (part = strsep(&text, ";\r\n"));) {
-        if (!*(part = spelling_trim(part)))
-            continue;
+    for (char *part; (part = rules_cut_next(&text));) {
         if (++count > RULES_MOST)
             return reject(problem, "there are more than %d rules", RULES_MOST);
         if (!(*end = calloc(1, sizeof **end)))
@@ -193,6 +221,7 @@ void rules_free(struct rule *rules)
     while (rules) {
         struct rule *next = rules->next;
 
+        free(rules->process);
         free(rules->targets);
         free(rules);
         rules = next;

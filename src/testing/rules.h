@@ -1,10 +1,12 @@
-/* Injection rules: [ADAPTER:]CALL[@WHEN][=CODE], separated by semicolons. */
+/* Injection rules: [ADAPTER:]CALL[@WHEN[/PROCESS]][=CODE], separated by semicolons. */
 #ifndef TESTING_RULES_H
 #define TESTING_RULES_H
 
 #include <urlast/urlast.h>
 
 #define RULES_VARIABLE "URLAST_INJECT"
+/* urlast(1) sets this so that urInjectFailures leaves the rules of RULES_VARIABLE in force. */
+#define RULES_STAY_VARIABLE "URLAST_INJECT_STAYS"
 
 enum { RULES_MOST_BYTES = 65536, RULES_MOST = 256 };
 
@@ -22,10 +24,14 @@ struct rule {
     double chance;        /* that one of those does */
     uint64_t seed;
     uint64_t calls;
+    char *process; /* the one process that it is for, as urlast(1) names it; or NULL */
 };
 
-/* Gives a list, which is NULL for a text with no rule, or prints the cause on `problem`. */
+/* Gives a list, which is NULL for a text with no rule such as "off", or prints the cause on
+ * `problem`. */
 bool rules_parse(const char *text, struct rule **rules, FILE *problem);
+/* Cuts the next rule from `*rest`, without its quotes. Returns NULL if there is none. */
+char *rules_cut_next(char **rest);
 void rules_free(struct rule *rules);
 /* Counts the call in every rule that names it. The first that is due gives the code. */
 bool rules_apply(struct rule *rules, ur_adapter_handle_t adapter, const char *call,

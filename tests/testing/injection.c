@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <urlast/tool.h>
 
 static void inject(const char *rules)
 {
@@ -39,6 +40,13 @@ static const char *const schedules[][2] = {
     {"mock:urCallMock@2\r\nmock:urCallMock@ 4 +\r\n", ".x.xx"},
     {";;", "....."},
     {"", "....."},
+    {"off", "....."},
+    {" None ", "....."},
+    {"'0'", "....."},
+    {"\"\"", "....."},
+    {"off;urCallMock@2", ".x..."},
+    {"\"urCallMock@2;urCallMock@4\"", ".x.x."},
+    {"'urCallMock@2'; 'urCallMock@4'", ".x.x."},
 };
 
 TEST_EACH(rule_fails_the_calls_that_it_names, COUNT(schedules))
@@ -102,6 +110,8 @@ static const char *const mistakes[][2] = {
     {"mock:urCallMock@5%7", "only a seed may follow"},
     {"mock:urCallMock@5%,seed:x", "only a seed may follow"},
     {"mock:urCallMock=20@2", "the form is [ADAPTER:]CALL[@WHEN][=CODE]"},
+    {"mock:urCallMock@2/", "no process is named"},
+    {"mock:urCallMock@2/solver#1", "only 'urlast run --inject' can"},
     {"mock:urCallMock@2; mock:oops", "'oops' is no call"},
 };
 
@@ -132,6 +142,40 @@ TEST(new_rules_count_afresh_and_null_removes_them)
     }
     inject(NULL);
     ck_assert_str_eq(pattern_of(3), "...");
+}
+END_TEST
+
+static unsigned calls_heard;
+
+static bool fail_third_call(ur_adapter_handle_t adapter, const char *call, int64_t *native)
+{
+    (void)adapter, (void)call;
+    *native = 9002;
+    return ++calls_heard == 3;
+}
+
+TEST(added_injector_hears_every_call_and_outlasts_the_rules)
+{
+    ck_assert_int_eq(urAddInjector(NULL), UR_RESULT_ERROR_INVALID_NULL_POINTER);
+    for (int i = 0; i < 5; i++)
+        ck_assert_int_eq(urAddInjector(fail_third_call), UR_RESULT_SUCCESS);
+    inject("urCallMock@1");
+    ck_assert_str_eq(pattern_of(1), "x");
+    inject(NULL);
+    ck_assert_str_eq(pattern_of(3), ".x.");
+    ck_assert_uint_eq(calls_heard, 4);
+}
+END_TEST
+
+static const char *const ways_to_say_off[] = {"off", "NONE", "0", "'\"off\"'", "'\"\"'", "' '"};
+
+TEST_EACH(variables_that_are_off_do_nothing, COUNT(ways_to_say_off))
+{
+    struct outcome outcome = run("URLAST_INJECT=%s URLAST_REPORT=%s %s fail", ways_to_say_off[_i],
+                                 ways_to_say_off[_i], build_path("tests/subject"));
+
+    ck_assert_str_eq(outcome.err, "before\nafter\n");
+    ck_assert_int_eq(outcome.status, 0);
 }
 END_TEST
 
