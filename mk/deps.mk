@@ -1,7 +1,7 @@
 # Installing what the build, the tests and the linters need.
 
 PACKAGES += g++ pkg-config clang libclang-rt-14-dev gcovr abigail-tools
-PACKAGES += clang-format clang-tidy shellcheck mandoc mypy
+PACKAGES += clang-format clang-tidy shellcheck mandoc mypy python3 binutils
 MISSING_PACKAGES = $(shell for package in $(sort $(PACKAGES)); do \
 	dpkg-query -W -f '$${db:Status-Status}\n' $$package 2>/dev/null | grep -qx installed || \
 	echo $$package; done)

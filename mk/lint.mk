@@ -21,7 +21,7 @@ lint-man:
 
 # Debian 12 has no ruff, so it comes from conda-forge.
 RUFF := $(BUILD)/optional/ruff/bin/ruff
-PYTHON_FILES = $(call find_sources,-name '*.py')
+PYTHON_FILES = $(wildcard mk/*.py) $(call find_sources,-name '*.py')
 $(RUFF):
 	micromamba create -y -q -p $(abspath $(BUILD)/optional/ruff) -c conda-forge ruff
 lint-python: $(if $(call have_program,micromamba),$(RUFF))
@@ -41,3 +41,11 @@ shipped-objects: $(SHIPPED_OBJECTS)
 	@:
 lint-gcc lint-clang: lint-%:
 	@$(MAKE) $(call strict_build,$*) shipped-objects
+
+# A dry run of the whole build tells circles.py which objects are linked together.
+find_circles = $(MAKE) --always-make --dry-run all | python3 mk/circles.py $1 $(OBJ)
+.PHONY: lint-folders file-circles
+lint-folders: $(SHIPPED_OBJECTS)
+	+@$(call find_circles,folders)
+file-circles: $(SHIPPED_OBJECTS)
+	+@$(call find_circles,files)
