@@ -9,7 +9,7 @@ CORE_SOURCES := $(wildcard $(addsuffix /*.c,src/logger src/records src/loader ad
 CORE_OBJECTS := $(call objects,$(CORE_SOURCES))
 
 # A query is a few cycles, and one more if it straddles a cache line.
-$(OBJ)/src/loader/query.o $(OBJ)/src/loader/set.o: PART_FLAGS += -falign-functions=64
+$(OBJ)/src/loader/query.o: PART_FLAGS += -falign-functions=64
 
 $(CORE).0: $(CORE_OBJECTS) $(BASE) src/liburlast.map
 	$(call link,$(LIBRARY_FLAGS) -Wl$(comma)-Bsymbolic-functions)

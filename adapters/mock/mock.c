@@ -1,31 +1,29 @@
 /* A backend whose platforms and results a test decides. */
-#include "common/lock.h"
+#include "base/lock.h"
 
-#include <errno.h>
-#include <search.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <urlast/adapter.h>
 #include <urlast/mock.h>
 
+enum { QUEUE_COUNT = 1021 };
+
 struct outcome {
     struct outcome *next;
+    ur_platform_handle_t platform;
     ur_result_t result;
     int64_t native;
     char message[];
 };
 
-/* The outcomes queued for one platform. It exists only while there are some. */
-struct script {
-    ur_platform_handle_t platform;
-    struct outcome *first, **end;
-};
+/* Outcomes in the order they were scripted. Platforms share a queue by the hash of their handle. */
+static struct queue {
+    struct outcome *first, *last;
+} queues[QUEUE_COUNT];
 
 extern const ur_adapter_ops_t mock_ops;
 static ur_adapter_link_t link = {.log_level = UR_LOGGER_LEVEL_QUIET};
-DEFINE_LOCK;
-static void *scripts; /* a tsearch tree */
+LOCK_DEFINE(lock);
 
 static const ur_code_t codes[] = {
     {9001, "MOCK_OUT_OF_MEMORY", UR_RESULT_ERROR_OUT_OF_DEVICE_MEMORY, "the mock device is full"},
@@ -36,7 +34,7 @@ static const char *const calls[] = {"urCallMock", NULL};
 static const ur_code_set_t code_set = {
     .name = "mock",
     .codes = codes,
-    .count = sizeof codes / sizeof *codes,
+    .count = COUNT(codes),
     .refusable_calls = calls,
     .default_injection = 9001,
 };
@@ -70,52 +68,35 @@ static ur_result_t check_platform(const char *function, ur_platform_handle_t pla
     return result;
 }
 
-static int compare_scripts(const void *one, const void *other)
+static struct queue *queue_of(ur_platform_handle_t platform)
 {
-    uintptr_t left = (uintptr_t)((const struct script *)one)->platform;
-    uintptr_t right = (uintptr_t)((const struct script *)other)->platform;
-
-    return (left > right) - (left < right);
+    return &queues[(uintptr_t)platform % QUEUE_COUNT];
 }
 
-static struct script *find_script(ur_platform_handle_t platform)
+static void push(struct outcome *outcome)
 {
-    struct script **node = tfind(&(struct script){.platform = platform}, &scripts, compare_scripts);
+    struct queue *queue = queue_of(outcome->platform);
 
-    return node ? *node : NULL;
-}
-
-static bool push(ur_platform_handle_t platform, struct outcome *outcome)
-{
-    take_lock();
-    struct script *script = find_script(platform);
-
-    if (!script && (script = malloc(sizeof *script))) {
-        *script = (struct script){platform, NULL, &script->first};
-        if (!tsearch(script, &scripts, compare_scripts)) {
-            free(script);
-            script = NULL;
-        }
-    }
-    if (script) {
-        *script->end = outcome;
-        script->end = &outcome->next;
-    }
-    drop_lock();
-    return script != NULL;
+    lock_take(&lock);
+    *(queue->last ? &queue->last->next : &queue->first) = outcome;
+    queue->last = outcome;
+    lock_drop(&lock);
 }
 
 static struct outcome *pop(ur_platform_handle_t platform)
 {
-    take_lock();
-    struct script *script = find_script(platform);
-    struct outcome *outcome = script ? script->first : NULL;
+    struct queue *queue = queue_of(platform);
+    struct outcome *before = NULL, *outcome;
 
-    if (outcome && !(script->first = outcome->next)) {
-        tdelete(script, &scripts, compare_scripts);
-        free(script);
+    lock_take(&lock);
+    for (outcome = queue->first; outcome && outcome->platform != platform; outcome = outcome->next)
+        before = outcome;
+    if (outcome) {
+        *(before ? &before->next : &queue->first) = outcome->next;
+        if (outcome == queue->last)
+            queue->last = before;
     }
-    drop_lock();
+    lock_drop(&lock);
     return outcome;
 }
 
@@ -145,21 +126,25 @@ ur_result_t urScriptMockResult(ur_platform_handle_t platform, ur_result_t result
     if (status != UR_RESULT_SUCCESS)
         return status;
 
-    int saved_errno = errno;
+    KEEP_ERRNO;
     size_t size = message ? strlen(message) + 1 : 1;
     struct outcome *outcome = malloc(sizeof *outcome + size);
 
-    if (outcome) {
-        *outcome = (struct outcome){NULL, result, native};
-        memcpy(outcome->message, message ? message : "", size);
-    }
-    if (!outcome || !push(platform, outcome)) {
-        free(outcome);
-        status =
-            link.loader->decline(UR_RESULT_ERROR_OUT_OF_HOST_MEMORY, "%s: out of memory", __func__);
-    }
-    errno = saved_errno;
-    return status;
+    if (!outcome)
+        return link.loader->decline(UR_RESULT_ERROR_OUT_OF_HOST_MEMORY, "%s: out of memory",
+                                    __func__);
+    *outcome = (struct outcome){NULL, platform, result, native};
+    memcpy(outcome->message, message ? message : "", size);
+    push(outcome);
+    return UR_RESULT_SUCCESS;
+}
+
+static ur_result_t result_of(int64_t native)
+{
+    for (size_t i = 0; i < COUNT(codes); i++)
+        if (codes[i].value == native)
+            return codes[i].result;
+    return native ? UR_RESULT_ERROR_ADAPTER_SPECIFIC : UR_RESULT_SUCCESS;
 }
 
 ur_result_t urCallMock(ur_platform_handle_t platform)
@@ -170,7 +155,7 @@ ur_result_t urCallMock(ur_platform_handle_t platform)
     if (result != UR_RESULT_SUCCESS)
         return result;
     if (UR_INJECTING(link) && link.loader->refuse(link.adapter, __func__, &native))
-        return link.loader->last_record(link.adapter)->result;
+        return result_of(native);
 
     struct outcome *outcome = pop(platform);
 

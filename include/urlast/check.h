@@ -21,6 +21,12 @@ typedef struct ur_check_site_t {
  * the unified result. `object` is NULL, or what the adapter can get more detail from. */
 URLAST_API __attribute__((cold)) ur_result_t urRecordCheck(const ur_check_site_t *site,
                                                            int64_t native, const void *object);
+/* The same, where `since` is the journal's end from just before the expression ran. It tells the
+ * hook's record of this very call from older ones with the same code. */
+URLAST_API __attribute__((cold)) ur_result_t
+urRecordCheckSince(const ur_check_site_t *site, int64_t native, const void *object, uint64_t since);
+/* What urMarkJournal returns, for the macros to read with no call. Never write to it. */
+URLAST_API extern uint64_t urJournalEnd;
 
 #ifdef __cplusplus
 }
@@ -38,10 +44,12 @@ URLAST_API __attribute__((cold)) ur_result_t urRecordCheck(const ur_check_site_t
  * evaluated only if `failed` is true. */
 #define URLAST_CHECK_IF(value, failed, native, adapter, code_set, expression, text, object) \
     __extension__({ \
+        const uint64_t URLAST_PASTE(value, _since) = \
+            __atomic_load_n(&urJournalEnd, __ATOMIC_RELAXED); \
         URLAST_AUTO value = (expression); /* NOLINT(bugprone-macro-parentheses) */ \
         if (__builtin_expect(!!(failed), 0)) { \
             const ur_check_site_t urlast_site = {adapter, code_set, text, __FILE__, __LINE__}; \
-            urRecordCheck(&urlast_site, native, object); \
+            urRecordCheckSince(&urlast_site, native, object, URLAST_PASTE(value, _since)); \
         } \
         (value) = *&(value); /* an assignment, or clang may call the result unused */ \
     })

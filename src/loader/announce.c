@@ -1,61 +1,44 @@
 #include "loader/announce.h"
 
-#include "loader/decline.h"
-#include "loader/query.h"
+#include "loader/refresh.h"
 #include "records/store.h"
 
-enum { MOST_OBSERVERS = 8 };
+#include <unistd.h>
 
 atomic_uint observer_count;
 static _Atomic(ur_observer_t) observers[MOST_OBSERVERS];
-static THREAD_LOCAL bool observing;
 
-ur_result_t urObserveRecords(ur_observer_t observer)
+bool announce_add_observer(ur_observer_t observer)
 {
-    if (!observer)
-        return decline_null(__func__, "observer");
     for (unsigned i = 0; i < MOST_OBSERVERS; i++) {
         ur_observer_t held = NULL;
 
         if (atomic_compare_exchange_strong(&observers[i], &held, observer))
             atomic_fetch_add(&observer_count, 1);
         if (!held || held == observer)
-            return UR_RESULT_SUCCESS;
+            return true;
     }
-    return decline(UR_RESULT_ERROR_OUT_OF_RESOURCES, "%s: the limit is %d observers", __func__,
-                   MOST_OBSERVERS);
-}
-
-void announce_name_native(ur_record_t *record)
-{
-    const ur_adapter_ops_t *ops = &adapters[adapter_slot(record->adapter)].ops;
-    /* With several sets of codes, the number alone does not say which is meant. */
-    bool plain = record->native && ops->code_set_count == 1;
-    const ur_code_t *code = plain ? code_find(ops->code_sets, record->native) : NULL;
-
-    record->native_name = code ? code->name : "";
+    return false;
 }
 
 static void tell_observers(const ur_record_t *record)
 {
     ur_observer_t observer;
 
-    if (observing)
+    if (this_thread.in_observer)
         return;
-    observing = true;
+    this_thread.in_observer = true;
     for (unsigned i = 0; i < MOST_OBSERVERS && (observer = atomic_load(&observers[i])); i++)
         observer(record);
-    observing = false;
+    this_thread.in_observer = false;
 }
 
-static void tell_logger(unsigned slot, ur_logger_level_t level, const ur_record_t *record)
+/* Not inlined, so that its text is not on the stack while the observers run. */
+OUT_OF_LINE static void tell_logger(unsigned slot, ur_logger_level_t level,
+                                    const ur_record_t *record)
 {
     struct text line;
 
-    if (!*record->file && record->message_length) {
-        logger_write(slot, level, record->message, record->message_length);
-        return;
-    }
     text_start(&line, 2 * MESSAGE_LIMIT);
     record_describe(record, &line);
     text_note_loss(&line);
@@ -63,7 +46,7 @@ static void tell_logger(unsigned slot, ur_logger_level_t level, const ur_record_
     text_free(&line);
 }
 
-void announce_at(unsigned slot, ur_logger_level_t level)
+void announce_at(unsigned slot, const ur_record_t *record, ur_logger_level_t level)
 {
     bool observed = slot != LOADER_SLOT && LOAD_RELAXED(observer_count);
 
@@ -71,27 +54,27 @@ void announce_at(unsigned slot, ur_logger_level_t level)
         return;
 
     KEEP_ERRNO;
-    /* Listeners get a copy, because they may record, wrap or clear while they hold it. */
-    ur_record_t copy = *presentable(store_last(slot));
+    const struct refresh *outer = this_thread.refresh;
+    struct refresh suspended = {.platform = outer ? outer->platform : NULL};
     uint64_t revision = store_revision();
-    struct refresh_state outer = refresh_state;
-    struct text strings;
+    struct record_copy copy;
 
-    text_start(&strings, MESSAGE_LIMIT);
-    text_append(&strings, copy.message, copy.message_length);
-    record_gather(&copy, &strings);
-    /* Their queries are not the refresh's own, and must be routed like any other. */
-    refresh_state.slots = 0;
+    /* Listeners get a copy, because they may record, wrap or clear while they hold it. */
+    record_copy_make(&copy, record);
+    if (!copy.record.thread_id && slot != LOADER_SLOT)
+        copy.record.thread_id = gettid();
+    /* A refresh may have made this record. The listeners' queries are not that refresh's own, so
+     * they must be able to start another. */
+    this_thread.refresh = &suspended;
     if (observed)
-        tell_observers(&copy);
+        tell_observers(&copy.record);
     if (logger_wants(slot, level))
-        tell_logger(slot, level, &copy);
+        tell_logger(slot, level, &copy.record);
     if (store_revision() != revision) {
-        query_refresh(slot, outer.platform ? outer.platform : copy.platform);
-        store_copy(store_reinstate, slot, &copy);
-        if (slot != LOADER_SLOT)
-            thread_results.newest_slot = slot;
+        refresh_slot(slot, suspended.platform ? suspended.platform : copy.record.platform);
+        store_reinstate(slot, &copy.record);
+        store_make_newest(slot);
     }
-    refresh_state = outer;
-    text_free(&strings);
+    this_thread.refresh = outer;
+    record_copy_free(&copy);
 }

@@ -1,35 +1,25 @@
-/* Showing a record to the program: in a query, to observers and in the log. */
+/* Telling observers and the logger of a new record. */
 #ifndef LOADER_ANNOUNCE_H
 #define LOADER_ANNOUNCE_H
 
 #include "logger/logger.h"
 
+#include <urlast/tool.h>
+
+enum { MOST_OBSERVERS = 8 };
+
 extern HIDDEN atomic_uint observer_count;
 
-void announce_name_native(ur_record_t *record);
+/* Returns false if there is no room for another. */
+bool announce_add_observer(ur_observer_t observer);
 
-/* A native code's name is looked up when it is first wanted, which is seldom. */
-static inline const ur_record_t *presentable(const ur_record_t *record)
+/* `record` is the slot's last. Whatever the listeners do, it is still the last afterwards. */
+void announce_at(unsigned slot, const ur_record_t *record, ur_logger_level_t level);
+
+static inline void announce(unsigned slot, const ur_record_t *record)
 {
-    if (UNLIKELY(!record->native_name))
-        announce_name_native((ur_record_t *)record);
-    return record;
-}
-
-static inline bool announce_has_listeners(unsigned slot)
-{
-    return UNLIKELY(logger_wants(slot, UR_LOGGER_LEVEL_ERROR)) ||
-           UNLIKELY(LOAD_RELAXED(observer_count));
-}
-
-/* Tells observers and the logger of the slot's last record. Whatever they do, it is still the last
- * record afterwards. */
-void announce_at(unsigned slot, ur_logger_level_t level);
-
-static inline void announce(unsigned slot, ur_result_t result)
-{
-    if (UNLIKELY(announce_has_listeners(slot)))
-        announce_at(slot, result ? UR_LOGGER_LEVEL_ERROR : UR_LOGGER_LEVEL_WARN);
+    if (logger_wants(slot, UR_LOGGER_LEVEL_ERROR) || LOAD_RELAXED(observer_count))
+        announce_at(slot, record, record->result ? UR_LOGGER_LEVEL_ERROR : UR_LOGGER_LEVEL_WARN);
 }
 
 #endif

@@ -1,7 +1,9 @@
 /* Finding adapters by name: built in, on URLAST_ADAPTER_PATH, or beside the core. */
-#include "base/span.h"
+#include "base/keep_dlerror.h"
+#include "base/setting.h"
 #include "base/text.h"
-#include "loader/decline.h"
+#include "loader/attach.h"
+#include "loader/error.h"
 #include "loader/library.h"
 #include "loader/registry.h"
 #include "logger/logger.h"
@@ -23,27 +25,27 @@ static const char *const usual_names[] = {"host", "mock",       "opencl", "cuda"
                                           "hip",  "level_zero", "ur",     "pi"};
 
 struct search {
-    struct span rest;
+    struct span rest; /* of URLAST_ADAPTER_PATH */
     bool home_taken;
-    char folder[PATH_MAX + NAME_SIZE];
 };
 
-static void search_start(struct search *search)
+static struct search search_start(void)
 {
-    search->rest = span_of(secure_getenv("URLAST_ADAPTER_PATH"));
-    search->home_taken = false;
+    return (struct search){.rest = setting_read_unless_off("URLAST_ADAPTER_PATH")};
 }
 
-/* Moves to the next folder. `skipped`, unless NULL, gets a remark on each entry passed over. */
-static bool search_next(struct search *search, struct text *skipped)
+/* Puts the next folder in `folder`. `skipped`, unless NULL, gets a remark on each entry passed
+ * over. */
+static bool search_next(struct search *search, struct text *folder, struct text *skipped)
 {
+    text_clear(folder);
     while (search->rest.length) {
-        struct span entry = span_split(&search->rest, ':');
+        struct span entry = setting_clean(span_split(&search->rest, ':'));
 
-        if (!entry.length)
+        if (setting_is_off(entry))
             continue;
         if (entry.start[0] == '/' && entry.length < PATH_MAX) {
-            snprintf(search->folder, sizeof search->folder, "%.*s", SPAN_ARGS(entry));
+            text_append(folder, entry.start, entry.length);
             return true;
         }
         if (skipped)
@@ -54,7 +56,7 @@ static bool search_next(struct search *search, struct text *skipped)
     if (search->home_taken)
         return false;
     search->home_taken = true;
-    snprintf(search->folder, sizeof search->folder, "%s/urlast", library_home());
+    text_append_format(folder, "%s/urlast", library_home());
     return true;
 }
 
@@ -68,50 +70,68 @@ static ur_result_t load_file(const char *name, const char *path)
     const ur_adapter_ops_t *(*get_ops)(void) =
         (const ur_adapter_ops_t *(*)(void))dlsym(library, "urGetAdapterOps");
     const ur_adapter_ops_t *ops = get_ops ? get_ops() : NULL;
-    ur_result_t result = get_ops ? registry_check_abi(ops, path)
-                                 : decline(UR_RESULT_ERROR_INVALID_BINARY,
-                                           "%s: not an adapter: it has no urGetAdapterOps", path);
+    ur_result_t result = get_ops ? attach_check_abi(ops, path)
+                                 : error_set(UR_RESULT_ERROR_INVALID_BINARY,
+                                             "%s: not an adapter: it has no urGetAdapterOps", path);
 
     if (ops && result == UR_RESULT_SUCCESS)
         result = strcmp(ops->name, name) == 0
                      ? urAttachAdapter(ops)
-                     : decline(UR_RESULT_ERROR_INVALID_BINARY,
-                               "%s: the adapter is named '%s', not '%s'", path, ops->name, name);
-    /* A library that was refused stays mapped: its constructors have run, and may have left
+                     : error_set(UR_RESULT_ERROR_INVALID_BINARY,
+                                 "%s: the adapter is named '%s', not '%s'", path, ops->name, name);
+    /* A library that was rejected stays mapped: its constructors have run, and may have left
      * pointers to it behind. */
     return result;
 }
 
-/* Out of line, so that finding a built-in adapter needs little stack. */
-OUT_OF_LINE static ur_result_t search_and_load(const char *name)
+/* Puts the name of the adapter's file in `path`. Not inlined, so that its texts are off the stack
+ * before dlopen, which needs much of it. */
+OUT_OF_LINE static ur_result_t find_file(const char *name, struct text *path)
 {
-    struct search search;
     struct text folders, skipped;
-    char path[sizeof search.folder + 2 * NAME_SIZE];
     struct stat status;
-    bool found = false;
+    ur_result_t result = UR_RESULT_SUCCESS;
+    bool found = false, out_of_memory = false;
 
     text_start(&folders, MESSAGE_LIMIT);
     text_start(&skipped, MESSAGE_LIMIT);
-    for (search_start(&search); !found && search_next(&search, &skipped);) {
-        snprintf(path, sizeof path, "%s/" FILE_PREFIX "%s" FILE_SUFFIX, search.folder, name);
-        found = lstat(path, &status) == 0;
+    for (struct search search = search_start();
+         !found && !out_of_memory && search_next(&search, path, &skipped);) {
+        int folder_length = (int)path->length;
+
+        text_append_format(&folders, "%s%s", folders.length ? " or " : "", path->data);
+        text_append_format(path, "/" FILE_PREFIX "%s" FILE_SUFFIX, name);
+        out_of_memory = path->lost;
+        found = !out_of_memory && lstat(path->data, &status) == 0;
         if (!found && errno != ENOENT)
-            text_append_format(&skipped, "; skipped %s: %m", search.folder);
-        text_append_format(&folders, "%s%s", folders.length ? " or " : "", search.folder);
+            text_append_format(&skipped, "; skipped %.*s: %m", folder_length, path->data);
     }
-    if (found && skipped.length)
+    if (out_of_memory)
+        result = error_no_memory("urFindAdapter");
+    else if (!found)
+        result = error_set(UR_RESULT_ERROR_LAYER_NOT_PRESENT,
+                           "no adapter '%s': no " FILE_PREFIX "%s" FILE_SUFFIX " in %s%s", name,
+                           name, folders.data, skipped.data);
+    else if (skipped.length)
         logger_print(LOADER_SLOT, UR_LOGGER_LEVEL_WARN, "looking for adapter '%s'%s", name,
                      skipped.data);
-
-    ur_result_t result =
-        found ? load_file(name, path)
-              : decline(UR_RESULT_ERROR_LAYER_NOT_PRESENT,
-                        "no adapter '%s': no " FILE_PREFIX "%s" FILE_SUFFIX " in %s%s", name, name,
-                        folders.data, skipped.data);
-
     text_free(&skipped);
     text_free(&folders);
+    return result;
+}
+
+static ur_result_t search_and_load(const char *name)
+{
+    KEEP_DLERROR;
+    struct text path;
+
+    text_start(&path, MESSAGE_LIMIT);
+
+    ur_result_t result = find_file(name, &path);
+
+    if (result == UR_RESULT_SUCCESS)
+        result = load_file(name, path.data);
+    text_free(&path);
     return result;
 }
 
@@ -131,11 +151,11 @@ ur_result_t urFindAdapter(const char *name, ur_adapter_handle_t *adapter)
     if (adapter)
         *adapter = NULL;
     if (!name || !adapter)
-        return decline_null(__func__, name ? "adapter" : "name");
+        return error_null(__func__, name ? "adapter" : "name");
     if (!registry_clean_name(name, clean))
-        return decline(UR_RESULT_ERROR_INVALID_VALUE,
-                       "no adapter '%.200s': a name is 1 to %d letters, digits and underscores",
-                       name, NAME_SIZE - 1);
+        return error_set(UR_RESULT_ERROR_INVALID_VALUE,
+                         "no adapter '%.200s': a name is 1 to %d letters, digits and underscores",
+                         name, NAME_SIZE - 1);
     for (char *dash = strchr(clean, '-'); dash; dash = strchr(dash, '-'))
         *dash = '_';
     registry_start();
@@ -160,18 +180,18 @@ static void list_one(struct listing *listing, const char *name)
     char key[NAME_MAX + 3];
     ur_adapter_handle_t adapter;
     struct text problem;
-    bool was_quiet = decline_quietly;
 
     snprintf(key, sizeof key, "/%s/", name);
     if (strstr(listing->seen.data, key))
         return;
     text_append_string(&listing->seen, key + 1);
 
-    decline_quietly = true;
+    bool was_quiet = error_set_quiet(true);
+
     text_start(&problem, MESSAGE_LIMIT);
     if (urFindAdapter(name, &adapter) != UR_RESULT_SUCCESS)
         text_append_string(&problem, urGetLoaderError());
-    decline_quietly = was_quiet;
+    error_set_quiet(was_quiet);
     listing->visit(name, adapter, problem.data, listing->user_data);
     text_free(&problem);
 }
@@ -201,19 +221,21 @@ ur_result_t urListAdapters(ur_adapter_visitor_t visit, void *user_data)
 {
     KEEP_ERRNO;
     struct listing listing = {.visit = visit, .user_data = user_data};
-    struct search search;
+    struct text folder;
     bool whole = true;
 
     if (!visit)
-        return decline_null(__func__, "visit");
+        return error_null(__func__, "visit");
     text_start(&listing.seen, MESSAGE_LIMIT);
     text_append_string(&listing.seen, "/");
     for (size_t i = 0; i < COUNT(usual_names); i++)
         list_one(&listing, usual_names[i]);
-    for (search_start(&search); search_next(&search, NULL);)
-        whole &= list_folder(&listing, search.folder);
+    text_start(&folder, MESSAGE_LIMIT);
+    for (struct search search = search_start(); search_next(&search, &folder, NULL);)
+        whole &= !folder.lost && list_folder(&listing, folder.data);
+    text_free(&folder);
     for (unsigned slot = LOADER_SLOT + 1; slot < atomic_load(&adapter_count); slot++)
         list_one(&listing, adapters[slot].ops.name);
     text_free(&listing.seen);
-    return whole ? UR_RESULT_SUCCESS : decline_memory(__func__);
+    return whole ? UR_RESULT_SUCCESS : error_no_memory(__func__);
 }

@@ -1,6 +1,8 @@
 #include "loader/library.h"
 
-#include "loader/decline.h"
+#include "base/keep_dlerror.h"
+#include "base/setting.h"
+#include "loader/error.h"
 #include "logger/sink.h"
 
 #include <dlfcn.h>
@@ -68,13 +70,14 @@ static const char *find_hazard(const char *path)
 void *library_open(const char *path)
 {
     KEEP_ERRNO;
+    KEEP_DLERROR;
     const char *hazard = strchr(path, '/') ? find_hazard(path) : NULL;
     void *library = hazard ? NULL : dlopen(path, RTLD_NOW | RTLD_LOCAL);
 
     if (hazard)
-        decline(UR_RESULT_ERROR_INVALID_BINARY, "cannot load %s: %s", path, hazard);
+        error_set(UR_RESULT_ERROR_INVALID_BINARY, "cannot load %s: %s", path, hazard);
     else if (!library)
-        decline(UR_RESULT_ERROR_INVALID_BINARY, "cannot load %s", dlerror());
+        error_set(UR_RESULT_ERROR_INVALID_BINARY, "cannot load %s", dlerror());
     return library;
 }
 
@@ -85,6 +88,21 @@ static bool is_first_copy(void)
     void *first = dlopen("liburlast.so.0", RTLD_NOW | RTLD_NOLOAD);
 
     return !first || dlsym(first, "urGetLoaderError") == (void *)urGetLoaderError;
+}
+
+static void load_module(const char *variable, const char *file)
+{
+    struct text path, complaints;
+
+    text_start(&path, MESSAGE_LIMIT);
+    text_start(&complaints, MESSAGE_LIMIT);
+    text_append_format(&path, "%s/%s", home, file);
+    if (!library_open(path.data))
+        sink_add_complaint(&complaints, "%s is set but has no effect: %s", variable,
+                           urGetLoaderError());
+    sink_print_complaints(&complaints);
+    text_free(&complaints);
+    text_free(&path);
 }
 
 /* Reporting to urlast(1) and fault injection stay out of the core, and out of any process that did
@@ -100,14 +118,7 @@ __attribute__((constructor(START_MODULES))) static void load_requested_modules(v
     KEEP_ERRNO;
 
     for (size_t i = 0; i < COUNT(modules); i++) {
-        const char *value = secure_getenv(modules[i].variable);
-        char path[PATH_MAX + NAME_SIZE];
-
-        if (!value || !*value || !is_first_copy())
-            continue;
-        snprintf(path, sizeof path, "%s/%s", home, modules[i].file);
-        if (!library_open(path))
-            sink_complain("%s is set but has no effect: %s", modules[i].variable,
-                          urGetLoaderError());
+        if (setting_read_unless_off(modules[i].variable).length && is_first_copy())
+            load_module(modules[i].variable, modules[i].file);
     }
 }

@@ -6,7 +6,7 @@
 
 /* The folder that holds liburlast, wherever it was built, installed or moved to. */
 const char *library_home(void);
-/* dlopen, which declines with the reason and returns NULL. */
+/* dlopen, which on failure sets the loader's error and returns NULL. */
 void *library_open(const char *path);
 
 #endif

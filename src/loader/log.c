@@ -1,16 +1,16 @@
 /* The logger's public calls, which name a logger by its adapter. */
-#include "loader/decline.h"
+#include "loader/error.h"
 #include "loader/registry.h"
 #include "logger/callback.h"
-#include "logger/capture.h"
 #include "logger/logger.h"
+#include "logger/thread_scopes.h"
 
 static ur_result_t check_level(const char *function, ur_logger_level_t level)
 {
     if ((unsigned)level <= UR_LOGGER_LEVEL_QUIET)
         return UR_RESULT_SUCCESS;
-    return decline(UR_RESULT_ERROR_INVALID_ENUMERATION,
-                   "%s: level is %d, not 0 (debug) to 4 (quiet)", function, (int)level);
+    return error_set(UR_RESULT_ERROR_INVALID_ENUMERATION,
+                     "%s: level is %d, not 0 (debug) to 4 (quiet)", function, (int)level);
 }
 
 static ur_result_t choose_loggers(const char *function, ur_adapter_handle_t adapter,
@@ -21,7 +21,7 @@ static ur_result_t choose_loggers(const char *function, ur_adapter_handle_t adap
     registry_start();
     *slots = adapter ? (struct slot_range){slot, slot + 1} : (struct slot_range){0, SLOT_COUNT};
     if (adapter && !adapter_is_known(adapter))
-        return decline_adapter(function, adapter);
+        return error_bad_adapter(function, adapter);
     return check_level(function, level);
 }
 
@@ -36,7 +36,7 @@ ur_result_t urSetLoggerCallback(ur_adapter_handle_t adapter, ur_logger_callback_
     if (result != UR_RESULT_SUCCESS)
         return result;
     if (!callback_set(slots, callback, user_data, level, &ticket))
-        return decline_memory(__func__);
+        return error_no_memory(__func__);
     logger_update_thresholds();
     callback_wait(slots, ticket);
     return UR_RESULT_SUCCESS;
@@ -57,10 +57,10 @@ ur_result_t urSetLoggerCallbackLevel(ur_adapter_handle_t adapter, ur_logger_leve
 ur_result_t urGetLoggerLevel(ur_adapter_handle_t adapter, ur_logger_level_t *level)
 {
     if (!level)
-        return decline_null(__func__, "level");
+        return error_null(__func__, "level");
     *level = UR_LOGGER_LEVEL_QUIET;
     if (adapter && !adapter_is_known(adapter))
-        return decline_adapter(__func__, adapter);
+        return error_bad_adapter(__func__, adapter);
     registry_start();
     *level = logger_level_here(adapter ? adapter_slot(adapter) : LOADER_SLOT);
     return UR_RESULT_SUCCESS;
@@ -90,11 +90,11 @@ ur_result_t urBeginLogCapture(ur_logger_level_t level)
 
     if (result != UR_RESULT_SUCCESS)
         return result;
-    result = capture_begin(level);
+    result = scope_begin(level);
     if (result == UR_RESULT_ERROR_OUT_OF_RESOURCES)
-        return decline(result, "%s: the limit is %d nested captures", __func__, CAPTURE_DEEPEST);
+        return error_set(result, "%s: the limit is %d nested captures", __func__, SCOPE_DEEPEST);
     if (result != UR_RESULT_SUCCESS)
-        return decline_memory(__func__);
+        return error_no_memory(__func__);
     logger_update_thresholds();
     return result;
 }
@@ -104,12 +104,12 @@ ur_result_t urEndLogCapture(char **text)
     KEEP_ERRNO;
 
     if (!text)
-        return decline_null(__func__, "text");
+        return error_null(__func__, "text");
     *text = NULL;
-    if (!capture_innermost)
-        return decline(UR_RESULT_ERROR_INVALID_OPERATION, "%s: this thread is not capturing",
-                       __func__);
-    *text = capture_end();
+    if (!scope_is_open())
+        return error_set(UR_RESULT_ERROR_INVALID_OPERATION, "%s: this thread is not capturing",
+                         __func__);
+    *text = scope_end();
     logger_update_thresholds();
-    return *text ? UR_RESULT_SUCCESS : decline_memory(__func__);
+    return *text ? UR_RESULT_SUCCESS : error_no_memory(__func__);
 }

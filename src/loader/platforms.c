@@ -1,7 +1,7 @@
 #include "loader/platforms.h"
 
 #include "base/lock.h"
-#include "loader/decline.h"
+#include "loader/error.h"
 #include "loader/registry.h"
 #include "logger/logger.h"
 
@@ -90,10 +90,10 @@ static bool insert(unsigned slot, struct platform *platform)
     return false;
 }
 
-static ur_result_t decline_owned(ur_platform_handle_t platform, unsigned owner)
+static ur_result_t error_owned(ur_platform_handle_t platform, unsigned owner)
 {
-    return decline(UR_RESULT_ERROR_INVALID_OPERATION, "platform %p belongs to adapter '%s'",
-                   (void *)platform, adapters[owner].ops.name);
+    return error_set(UR_RESULT_ERROR_INVALID_OPERATION, "platform %p belongs to adapter '%s'",
+                     (void *)platform, adapters[owner].ops.name);
 }
 
 ur_result_t platform_add(ur_adapter_handle_t adapter, ur_platform_handle_t platform,
@@ -103,7 +103,7 @@ ur_result_t platform_add(ur_adapter_handle_t adapter, ur_platform_handle_t platf
     unsigned slot = adapter_slot(adapter), owner = platform_find(platform);
 
     if (!platform)
-        return decline_platform("adding a platform", platform);
+        return error_bad_platform("adding a platform", platform);
     if (owner == slot)
         return UR_RESULT_SUCCESS;
     name = name ? name : "";
@@ -112,7 +112,7 @@ ur_result_t platform_add(ur_adapter_handle_t adapter, ur_platform_handle_t platf
     struct platform *added = malloc(sizeof *added + name_size);
 
     if (!added)
-        return decline_memory("adding a platform");
+        return error_no_memory("adding a platform");
     added->handle = platform;
     memcpy(added->name, name, name_size);
 
@@ -126,9 +126,10 @@ ur_result_t platform_add(ur_adapter_handle_t adapter, ur_platform_handle_t platf
     }
     free(added);
     if (owner == LOADER_SLOT)
-        return decline(UR_RESULT_ERROR_OUT_OF_RESOURCES,
-                       "cannot add platform '%s': the limit is %d platforms", name, MOST_PLATFORMS);
-    return owner == slot ? UR_RESULT_SUCCESS : decline_owned(platform, owner);
+        return error_set(UR_RESULT_ERROR_OUT_OF_RESOURCES,
+                         "cannot add platform '%s': the limit is %d platforms", name,
+                         MOST_PLATFORMS);
+    return owner == slot ? UR_RESULT_SUCCESS : error_owned(platform, owner);
 }
 
 static void erase(unsigned slot, unsigned index)
@@ -159,9 +160,9 @@ ur_result_t platform_remove(ur_adapter_handle_t adapter, ur_platform_handle_t pl
     lock_drop(&lock);
 
     if (index == NOWHERE)
-        return decline_platform("removing a platform", platform);
+        return error_bad_platform("removing a platform", platform);
     if (owner != slot)
-        return decline_owned(platform, owner);
+        return error_owned(platform, owner);
     logger_print(slot, UR_LOGGER_LEVEL_INFO, "removed platform %p", (void *)platform);
     return UR_RESULT_SUCCESS;
 }
@@ -183,13 +184,13 @@ ur_result_t urGetPlatformName(ur_platform_handle_t platform, const char **name)
     unsigned slot;
 
     if (!name)
-        return decline_null(__func__, "name");
+        return error_null(__func__, "name");
     lock_take(&lock);
     unsigned index = locate(platform, &slot);
 
     *name = index == NOWHERE ? "" : details[index]->name;
     lock_drop(&lock);
-    return index == NOWHERE ? decline_platform(__func__, platform) : UR_RESULT_SUCCESS;
+    return index == NOWHERE ? error_bad_platform(__func__, platform) : UR_RESULT_SUCCESS;
 }
 
 ur_result_t urGetPlatformAdapter(ur_platform_handle_t platform, ur_adapter_handle_t *adapter)
@@ -197,7 +198,7 @@ ur_result_t urGetPlatformAdapter(ur_platform_handle_t platform, ur_adapter_handl
     unsigned slot = platform_find(platform);
 
     if (!adapter)
-        return decline_null(__func__, "adapter");
+        return error_null(__func__, "adapter");
     *adapter = slot == LOADER_SLOT ? NULL : adapter_handle(slot);
-    return *adapter ? UR_RESULT_SUCCESS : decline_platform(__func__, platform);
+    return *adapter ? UR_RESULT_SUCCESS : error_bad_platform(__func__, platform);
 }

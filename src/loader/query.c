@@ -1,9 +1,8 @@
 #include "loader/query.h"
 
-#include "loader/announce.h"
-#include "loader/decline.h"
+#include "loader/error.h"
 #include "loader/platforms.h"
-#include "loader/registry.h"
+#include "loader/refresh.h"
 #include "records/pi_numbers.h"
 #include "records/store.h"
 
@@ -18,44 +17,15 @@ static const ur_record_t bad_queries[] = {
     [UNKNOWN_ADAPTER] = BAD_QUERY(INVALID_VALUE, "unknown adapter: it is not from urFindAdapter"),
 };
 
-THREAD_LOCAL struct refresh_state refresh_state;
-
-OUT_OF_LINE static void run_refresh(unsigned slot, ur_platform_handle_t platform)
+unsigned query_route(ur_platform_handle_t platform)
 {
-    KEEP_ERRNO;
-    struct refresh_state outer = refresh_state;
+    unsigned slot = platform ? platform_find(platform) : store_platformless_slot();
 
-    if (outer.slots >> slot & 1)
-        return;
-    refresh_state = (struct refresh_state){outer.slots | 1U << slot, platform};
-    adapters[slot].ops.refresh(platform);
-    refresh_state = outer;
-}
-
-void query_refresh_each(uint32_t slots)
-{
-    for (; slots; slots &= slots - 1)
-        run_refresh((unsigned)__builtin_ctz(slots), NULL);
-}
-
-unsigned query_refresh(unsigned slot, ur_platform_handle_t platform)
-{
-    if (UNLIKELY(adapters[slot].ops.refresh))
-        run_refresh(slot, platform);
+    refresh_slot(slot, platform);
     return slot;
 }
 
-unsigned query_route(ur_platform_handle_t platform)
-{
-    unsigned slot;
-
-    if (LIKELY(platform_find_quickly(platform, &slot)))
-        return slot;
-    slot = platform_find(platform);
-    return slot == LOADER_SLOT ? slot : query_refresh(slot, platform);
-}
-
-OUT_OF_LINE static const ur_record_t *by_platform(ur_platform_handle_t platform)
+static const ur_record_t *by_platform(ur_platform_handle_t platform)
 {
     unsigned slot = query_route(platform);
 
@@ -68,12 +38,13 @@ static const ur_record_t *by_adapter(ur_adapter_handle_t adapter)
 {
     if (UNLIKELY(!adapter_is_known(adapter)))
         return &bad_queries[adapter ? UNKNOWN_ADAPTER : NULL_ADAPTER];
-    return store_last(query_refresh(adapter_slot(adapter), NULL));
+    refresh_slot(adapter_slot(adapter), NULL);
+    return store_last(adapter_slot(adapter));
 }
 
 static const ur_record_t *by_thread(void)
 {
-    query_refresh_all();
+    refresh_all();
 
     unsigned slot = store_newest_slot();
 
@@ -92,12 +63,13 @@ static ur_result_t give_record(const ur_record_t *found, const ur_record_t **rec
 {
     if (UNLIKELY(!record))
         return UR_RESULT_ERROR_INVALID_NULL_POINTER;
-    *record = presentable(found);
+    *record = found;
     return (uintptr_t)found - (uintptr_t)bad_queries < sizeof bad_queries ? found->result
                                                                           : UR_RESULT_SUCCESS;
 }
 
-/* Apart, so that the quick paths below need no stack frame. */
+/* These two are not inlined: a query can then tail-call them, and needs no stack frame when the
+ * platform is found at once. */
 OUT_OF_LINE static ur_result_t result_by_platform(ur_platform_handle_t platform,
                                                   const char **message)
 {
@@ -123,8 +95,7 @@ ur_result_t urGetLastRecord(ur_platform_handle_t platform, const ur_record_t **r
 {
     unsigned slot;
 
-    if (UNLIKELY(!platform_find_quickly(platform, &slot) || !record ||
-                 !store_last(slot)->native_name))
+    if (UNLIKELY(!platform_find_quickly(platform, &slot) || !record))
         return record_by_platform(platform, record);
     *record = store_last(slot);
     return UR_RESULT_SUCCESS;
@@ -161,26 +132,4 @@ int32_t query_pi_last_error(ur_adapter_handle_t adapter, char **message)
 
     *message = (char *)record->message;
     return pi_number(record, adapters[adapter_slot(adapter)].ops.native_is_pi);
-}
-
-void urPrintLastResult(const char *prefix)
-{
-    KEEP_ERRNO;
-    const ur_record_t *record = by_thread();
-    struct text plain, line;
-
-    text_start(&plain, 2 * MESSAGE_LIMIT);
-    if (prefix && *prefix)
-        text_append_format(&plain, "%s: ", prefix);
-    if (record->severity == UR_SEVERITY_WARNING)
-        text_append_string(&plain, "warning: ");
-    record_describe(record, &plain);
-    text_note_loss(&plain);
-    text_start(&line, 6 * plain.limit);
-    text_append_escaped(&line, plain.data, plain.length);
-    text_note_loss(&line);
-    line.data[line.length] = '\n';
-    fwrite(line.data, 1, line.length + 1, stderr);
-    text_free(&line);
-    text_free(&plain);
 }

@@ -1,15 +1,11 @@
 #include "loader/registry.h"
 
 #include "base/lock.h"
-#include "base/span.h"
-#include "loader/decline.h"
+#include "base/setting.h"
 #include "logger/logger.h"
+#include "logger/sink.h"
 
-#include <dlfcn.h>
 #include <string.h>
-
-/* The table as the first adapters of this ABI had it. */
-#define SMALLEST_OPS (offsetof(ur_adapter_ops_t, refresh) + sizeof(void (*)(void)))
 
 struct adapter adapters[SLOT_COUNT];
 atomic_uint adapter_count;
@@ -24,7 +20,8 @@ static bool has_injector(void)
            atomic_load(&registry_injectors[MOST_ADDED_INJECTORS]);
 }
 
-static void add(const ur_adapter_ops_t *ops, const char *path)
+static void add(const ur_adapter_ops_t *ops, const char *path, const ur_loader_services_t *services,
+                struct text *complaints)
 {
     unsigned slot = atomic_load(&adapter_count);
     struct adapter *adapter = &adapters[slot];
@@ -35,10 +32,10 @@ static void add(const ur_adapter_ops_t *ops, const char *path)
     adapter->description = (ur_adapter_description_t){ops->name, ops->summary ? ops->summary : "",
                                                       path, ops->code_sets, ops->code_set_count};
     if (link)
-        link->loader = &loader_services;
+        link->loader = services;
     /* Opening a log file is a cancellation point, and locks are held. */
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-    logger_open(slot, ops->name);
+    logger_open(slot, ops->name, complaints);
     pthread_setcancelstate(cancel_state, NULL);
     atomic_store(&adapter_count, slot + 1);
     /* After the count, since a hook on another thread may act on the link at once. */
@@ -52,20 +49,43 @@ static void add(const ur_adapter_ops_t *ops, const char *path)
     atomic_store(&adapter->ready, true);
 }
 
+/* Not inlined, so that registry_start needs little stack once the registry has started. */
+OUT_OF_LINE static bool add_if_new(const ur_adapter_ops_t *ops, const char *path,
+                                   const ur_loader_services_t *services,
+                                   ur_adapter_handle_t *same_name)
+{
+    KEEP_ERRNO;
+    struct text complaints;
+
+    text_start(&complaints, MESSAGE_LIMIT);
+    lock_take(&lock);
+    *same_name = registry_find(ops->name);
+
+    bool adding = !*same_name && atomic_load(&adapter_count) < SLOT_COUNT;
+
+    if (adding)
+        add(ops, path, services, &complaints);
+    lock_drop(&lock);
+    /* With no lock held, since stderr may be a pipe that is full. */
+    sink_print_complaints(&complaints);
+    text_free(&complaints);
+    return adding;
+}
+
 void registry_start(void)
 {
     static const ur_adapter_ops_t loader = {
         .size = sizeof loader, .name = "loader", .summary = "urlast's own errors and log"};
 
-    if (LIKELY(atomic_load(&adapters[LOADER_SLOT].ready)))
-        return;
+    if (UNLIKELY(!atomic_load(&adapters[LOADER_SLOT].ready)))
+        add_if_new(&loader, "", NULL, &(ur_adapter_handle_t){NULL});
+}
 
-    KEEP_ERRNO;
-
-    lock_take(&lock);
-    if (!atomic_load(&adapter_count))
-        add(&loader, "");
-    lock_drop(&lock);
+bool registry_add(const ur_adapter_ops_t *ops, const char *path,
+                  const ur_loader_services_t *services, ur_adapter_handle_t *same_name)
+{
+    registry_start();
+    return add_if_new(ops, path, services, same_name);
 }
 
 ur_adapter_handle_t registry_find(const char *name)
@@ -78,7 +98,7 @@ ur_adapter_handle_t registry_find(const char *name)
 
 bool registry_clean_name(const char *typed, char clean[NAME_SIZE])
 {
-    struct span name = span_trim(span_of(typed));
+    struct span name = setting_clean(span_of(typed));
 
     if (!name.length || name.length >= NAME_SIZE)
         return false;
@@ -89,88 +109,6 @@ bool registry_clean_name(const char *typed, char clean[NAME_SIZE])
     }
     clean[name.length] = '\0';
     return true;
-}
-
-ur_result_t registry_check_abi(const ur_adapter_ops_t *ops, const char *origin)
-{
-    char clean[NAME_SIZE];
-
-    if (!ops)
-        return decline(UR_RESULT_ERROR_INVALID_NULL_POINTER, "%s: the adapter's table is NULL",
-                       origin);
-    if (ops->abi != UR_ADAPTER_ABI)
-        return decline(UR_RESULT_ERROR_UNSUPPORTED_VERSION,
-                       "%s: adapter ABI is %u, this loader needs %d", origin, ops->abi,
-                       UR_ADAPTER_ABI);
-    if (ops->size < SMALLEST_OPS)
-        return decline(UR_RESULT_ERROR_UNSUPPORTED_VERSION,
-                       "%s: the adapter's table has %u bytes, this loader needs at least %zu",
-                       origin, ops->size, SMALLEST_OPS);
-    if (!ops->link || (ops->code_set_count && !ops->code_sets))
-        return decline(UR_RESULT_ERROR_INVALID_NULL_POINTER, "%s: the adapter's %s is NULL", origin,
-                       ops->link ? "list of code sets" : "link");
-    if (!registry_clean_name(ops->name, clean) || strcmp(clean, ops->name) != 0 ||
-        strchr(clean, '-'))
-        return decline(UR_RESULT_ERROR_INVALID_VALUE,
-                       "%s: the adapter's name is '%s', not 1 to %d of a-z, 0-9 and _", origin,
-                       ops->name ? ops->name : "", NAME_SIZE - 1);
-    return UR_RESULT_SUCCESS;
-}
-
-static const char *library_of(const void *address)
-{
-    Dl_info theirs, ours;
-
-    if (!dladdr(address, &theirs) || !dladdr(adapters, &ours) || theirs.dli_fbase == ours.dli_fbase)
-        return "";
-    return theirs.dli_fname;
-}
-
-static bool is_attached(const ur_adapter_ops_t *ops)
-{
-    if (!ops || ops->abi != UR_ADAPTER_ABI || ops->size < SMALLEST_OPS || !ops->link)
-        return false;
-
-    ur_adapter_handle_t adapter = __atomic_load_n(&ops->link->adapter, __ATOMIC_ACQUIRE);
-
-    return adapter_is_known(adapter) && atomic_load(&adapters[adapter_slot(adapter)].ready);
-}
-
-ur_result_t urAttachAdapter(const ur_adapter_ops_t *ops)
-{
-    if (is_attached(ops))
-        return UR_RESULT_SUCCESS;
-
-    KEEP_ERRNO;
-    ur_result_t result = registry_check_abi(ops, __func__);
-
-    if (!ops || result != UR_RESULT_SUCCESS)
-        return result;
-
-    /* Before the lock: dladdr takes the dynamic linker's, under which constructors call us. */
-    const char *path = library_of(ops);
-
-    registry_start();
-    lock_take(&lock);
-    ur_adapter_handle_t same_name = registry_find(ops->name);
-    bool full = atomic_load(&adapter_count) == SLOT_COUNT;
-
-    if (!same_name && !full)
-        add(ops, path);
-    lock_drop(&lock);
-
-    if (same_name && adapters[adapter_slot(same_name)].ops.link != ops->link)
-        return decline(UR_RESULT_ERROR_INVALID_OPERATION,
-                       "cannot attach adapter '%s' from '%s': one of that name came from '%s'",
-                       ops->name, path, adapters[adapter_slot(same_name)].description.path);
-    if (!same_name && full)
-        return decline(UR_RESULT_ERROR_OUT_OF_RESOURCES,
-                       "cannot attach adapter '%s': the limit is %d adapters", ops->name,
-                       SLOT_COUNT - 1);
-    if (!same_name)
-        logger_print(LOADER_SLOT, UR_LOGGER_LEVEL_INFO, "loaded adapter '%s' (%s)", ops->name,
-                     *path ? path : "built in");
-    return UR_RESULT_SUCCESS;
 }
 
 static void store_injector(unsigned index, ur_injector_t injector)
@@ -187,12 +125,10 @@ void urSetInjector(ur_injector_t injector)
     lock_drop(&lock);
 }
 
-ur_result_t urAddInjector(ur_injector_t injector)
+bool registry_add_injector(ur_injector_t injector)
 {
     unsigned index = 0;
 
-    if (!injector)
-        return decline_null(__func__, "injector");
     lock_take(&lock);
     while (index < MOST_ADDED_INJECTORS && registry_injectors[index] &&
            registry_injectors[index] != injector)
@@ -200,10 +136,7 @@ ur_result_t urAddInjector(ur_injector_t injector)
     if (index < MOST_ADDED_INJECTORS)
         store_injector(index, injector);
     lock_drop(&lock);
-    if (index == MOST_ADDED_INJECTORS)
-        return decline(UR_RESULT_ERROR_OUT_OF_RESOURCES, "%s: the limit is %d injectors", __func__,
-                       MOST_ADDED_INJECTORS);
-    return UR_RESULT_SUCCESS;
+    return index < MOST_ADDED_INJECTORS;
 }
 
 const ur_code_t *code_find(const ur_code_set_t *set, int64_t value)

@@ -23,7 +23,6 @@ extern HIDDEN _Atomic uint32_t refreshing_slots;
 /* Those from urAddInjector, and in the last place the one from urSetInjector. Any may be NULL. */
 enum { MOST_ADDED_INJECTORS = 4 };
 extern HIDDEN _Atomic(ur_injector_t) registry_injectors[MOST_ADDED_INJECTORS + 1];
-extern HIDDEN const ur_loader_services_t loader_services;
 
 static inline ur_adapter_handle_t adapter_handle(unsigned slot)
 {
@@ -48,8 +47,11 @@ static inline bool adapter_is_known(ur_adapter_handle_t handle)
 void registry_start(void);
 /* NULL if none of that name is attached. */
 ur_adapter_handle_t registry_find(const char *name);
-/* `origin` names the adapter in an error. */
-ur_result_t registry_check_abi(const ur_adapter_ops_t *ops, const char *origin);
+/* Returns false if the registry is full, or if it has an adapter of that name: `*same_name`. */
+bool registry_add(const ur_adapter_ops_t *ops, const char *path,
+                  const ur_loader_services_t *services, ur_adapter_handle_t *same_name);
+/* Returns false if there is no room for another. */
+bool registry_add_injector(ur_injector_t injector);
 /* Lower-cases and trims a name of an adapter or an option. Returns false if it is not one. */
 bool registry_clean_name(const char *typed, char clean[NAME_SIZE]);
 

@@ -1,11 +1,11 @@
-/* What the loader lends to adapters. */
+#include "loader/services.h"
+
 #include "loader/announce.h"
-#include "loader/decline.h"
+#include "loader/error.h"
 #include "loader/library.h"
 #include "loader/platforms.h"
 #include "loader/query.h"
 #include "loader/registry.h"
-#include "records/journal.h"
 #include "records/store.h"
 
 #include <inttypes.h>
@@ -18,7 +18,7 @@ static void append_separated(struct text *message, const char *part)
     text_append_string(message, part);
 }
 
-static void append_code(struct text *message, const ur_code_t *code, int64_t native)
+void services_append_code(struct text *message, const ur_code_t *code, int64_t native)
 {
     /* Codes as large as Level Zero's are written in hex, in headers and bug reports alike. */
     const int64_t smallest_in_hex = 0x1000000;
@@ -37,6 +37,20 @@ static ur_result_t result_of(const ur_failure_t *failure, const ur_code_t *code)
     if (code)
         return code->result;
     return failure->native ? UR_RESULT_ERROR_ADAPTER_SPECIFIC : UR_RESULT_SUCCESS;
+}
+
+/* A hook may know less of the platform than a check macro does. Both get the same answer here: one
+ * that the queries know, or NULL. */
+static ur_platform_handle_t platform_of(unsigned slot, const ur_failure_t *failure)
+{
+    ur_platform_handle_t only;
+
+    if (platform_find(failure->platform) == slot)
+        return failure->platform;
+    /* A bridge speaks for several backends, and its only platform may be another's. */
+    if (adapters[slot].ops.refresh && !(failure->flags & UR_RECORD_INJECTED))
+        return NULL;
+    return platform_list(slot, 1, &only) == 1 ? only : NULL;
 }
 
 static ur_result_t fail(ur_adapter_handle_t adapter, const ur_failure_t *failure,
@@ -63,22 +77,22 @@ static ur_result_t fail(ur_adapter_handle_t adapter, const ur_failure_t *failure
         .line = failure->line,
         .flags = failure->flags,
         .adapter = adapter,
-        .platform = failure->platform,
+        .platform = platform_of(slot, failure),
     };
     struct text message;
 
-    store_compose(&message);
+    text_start(&message, MESSAGE_LIMIT);
     if (!failure->verbatim) {
         text_append_string(&message, record.call);
         if (has_code)
-            append_code(&message, code, failure->native);
+            services_append_code(&message, code, failure->native);
         if (!has_detail)
             detail = code ? code->description : has_code ? NULL : "failed";
     }
     append_separated(&message, detail ? detail : "");
-    store_add(slot, &record, &message);
-    journal_add(store_last(slot));
-    announce(slot, result);
+    record_borrow_message(&record, &message);
+    announce(slot, store_add_caught(slot, &record));
+    text_free(&message);
     return result;
 }
 
@@ -96,15 +110,18 @@ static void adopt(ur_adapter_handle_t adapter, ur_platform_handle_t platform,
 
     adopted.adapter = adapter;
     adopted.platform = platform;
-    store_copy(seen_here ? store_reinstate : store_add, adapter_slot(adapter), &adopted);
+    if (seen_here)
+        store_reinstate(adapter_slot(adapter), &adopted);
+    else
+        store_add(adapter_slot(adapter), &adopted);
 }
 
 static const ur_record_t *last_record(ur_adapter_handle_t adapter)
 {
-    return presentable(store_last(adapter_slot(adapter)));
+    return store_last(adapter_slot(adapter));
 }
 
-static const ur_code_set_t *set_that_refuses(const ur_adapter_ops_t *ops, const char *call)
+static const ur_code_set_t *set_of_injectable_call(const ur_adapter_ops_t *ops, const char *call)
 {
     for (size_t i = 0; i < ops->code_set_count; i++)
         for (const char *const *name = ops->code_sets[i].refusable_calls; name && *name; name++)
@@ -128,7 +145,7 @@ static bool ask_injectors(ur_adapter_handle_t adapter, const char *call, int64_t
     return refused;
 }
 
-static bool refuse(ur_adapter_handle_t adapter, const char *call, int64_t *native)
+static bool inject_failure(ur_adapter_handle_t adapter, const char *call, int64_t *native)
 {
     KEEP_ERRNO;
     unsigned slot = adapter_slot(adapter);
@@ -136,11 +153,8 @@ static bool refuse(ur_adapter_handle_t adapter, const char *call, int64_t *nativ
     if (!ask_injectors(adapter, call, native))
         return false;
 
-    ur_platform_handle_t only = NULL;
-    bool has_one_platform = platform_list(slot, 1, &only) == 1;
     ur_failure_t failure = {
-        .platform = has_one_platform ? only : NULL,
-        .code_set = set_that_refuses(&adapters[slot].ops, call),
+        .code_set = set_of_injectable_call(&adapters[slot].ops, call),
         .native = *native,
         .flags = UR_RECORD_HOOKED | UR_RECORD_INJECTED,
         .call = call,
@@ -156,11 +170,11 @@ const ur_loader_services_t loader_services = {
     .fail = fail,
     .adopt = adopt,
     .last_record = last_record,
-    .decline = decline,
+    .decline = error_set,
     .log = urLog,
     .add_platform = platform_add,
     .remove_platform = platform_remove,
-    .refuse = refuse,
+    .refuse = inject_failure,
     .pi_last_error = query_pi_last_error,
     .open_library = library_open,
 };

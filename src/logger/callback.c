@@ -19,7 +19,8 @@ struct binding {
     struct binding *next;
 };
 
-/* Not thread-local itself: a setter must be able to read it while its thread is exiting. */
+/* The callbacks that one thread is inside. It is not in that thread's own storage, because a setter
+ * reads it even while the thread exits. */
 struct caller {
     _Alignas(CACHE_LINE) _Atomic(struct binding *) inside[DEEPEST_NESTING];
     unsigned depth;
@@ -40,9 +41,14 @@ static struct block {
 static _Atomic(struct binding *) current[SLOT_COUNT];
 static struct binding *bindings[SLOT_COUNT];
 static uint64_t last_ticket;
-static pthread_key_t exit_key;
-static bool have_exit_key;
-static THREAD_LOCAL struct caller *self;
+static pthread_key_t self_key;
+static bool have_self_key;
+
+/* NULL until this thread first calls a callback. */
+static struct caller *find_self(void)
+{
+    return have_self_key ? pthread_getspecific(self_key) : NULL;
+}
 
 static void forget_other_threads(void);
 LOCK_DEFINE_ORDERED(lock, START_CALLBACKS, forget_other_threads);
@@ -58,7 +64,7 @@ static void dismiss(struct caller *caller)
 static void forget_other_threads(void)
 {
     FOR_EACH_CALLER ()
-        if (caller->taken && caller != self)
+        if (caller->taken && caller != find_self())
             dismiss(caller);
 }
 
@@ -68,12 +74,11 @@ static void dismiss_self(void *caller)
     lock_take(&lock);
     dismiss(caller);
     lock_drop(&lock);
-    self = NULL;
 }
 
-__attribute__((constructor(START_CALLBACKS))) static void create_exit_key(void)
+__attribute__((constructor(START_CALLBACKS))) static void create_self_key(void)
 {
-    have_exit_key = pthread_key_create(&exit_key, dismiss_self) == 0;
+    have_self_key = pthread_key_create(&self_key, dismiss_self) == 0;
 }
 
 static struct caller *untaken_caller(void)
@@ -91,17 +96,28 @@ static struct caller *untaken_caller(void)
     return added->callers;
 }
 
-OUT_OF_LINE static bool enrol_self(const char *message)
+static struct caller *enrol_self(void)
 {
     lock_take(&lock);
-    if ((self = untaken_caller()))
-        self->taken = true;
+    struct caller *caller = have_self_key ? untaken_caller() : NULL;
+
+    if (caller && pthread_setspecific(self_key, caller) == 0)
+        caller->taken = true;
+    else
+        caller = NULL;
     lock_drop(&lock);
-    if (!self)
-        sink_complain("no memory to call the log callback with: %s", message);
-    else if (have_exit_key)
-        pthread_setspecific(exit_key, self);
-    return self != NULL;
+    return caller;
+}
+
+/* Not inlined, so that its text is not on the stack while a callback runs. */
+OUT_OF_LINE static void complain_of_memory(const char *message)
+{
+    struct text complaints;
+
+    text_start(&complaints, MESSAGE_LIMIT);
+    sink_add_complaint(&complaints, "no memory to call the log callback with: %s", message);
+    sink_print_complaints(&complaints);
+    text_free(&complaints);
 }
 
 static bool is_inside(const struct caller *caller, ur_logger_callback_t function)
@@ -116,10 +132,16 @@ void callback_call(unsigned slot, ur_logger_level_t level, const char *message)
 {
     struct binding *binding = atomic_load(&current[slot]), *named;
 
-    if (!binding || UNLIKELY(!self && !enrol_self(message)) || self->depth == DEEPEST_NESTING)
+    if (!binding)
         return;
 
-    struct caller *caller = self;
+    struct caller *caller = find_self();
+
+    if (!caller && !(caller = enrol_self()))
+        complain_of_memory(message);
+    if (!caller || caller->depth == DEEPEST_NESTING)
+        return;
+
     _Atomic(struct binding *) *inside = &caller->inside[caller->depth];
 
     do {
@@ -194,8 +216,14 @@ static bool old_calls_remain(unsigned slot, uint64_t ticket)
     bool remain = false;
 
     lock_take(&lock);
-    for (struct binding *binding = bindings[slot]; binding && !remain; binding = binding->next)
-        remain = binding->replaced_at && binding->replaced_at <= ticket && is_running(binding);
+    for (struct binding *binding = bindings[slot]; binding; binding = binding->next) {
+        if (!binding->replaced_at || binding->replaced_at > ticket)
+            continue;
+        if (is_running(binding))
+            remain = true;
+        else /* A pointer left here would hide a leak of the data from a leak checker. */
+            binding->user_data = NULL;
+    }
     lock_drop(&lock);
     return remain;
 }
@@ -204,6 +232,8 @@ void callback_wait(struct slot_range slots, uint64_t ticket)
 {
     /* Polling keeps any wake-up cost off the logging threads. */
     static const struct timespec pause = {.tv_nsec = 50000};
+
+    const struct caller *self = find_self();
 
     if (self && self->depth)
         return;

@@ -3,9 +3,9 @@
 #include "base/lock.h"
 #include "base/text.h"
 #include "logger/callback.h"
-#include "logger/capture.h"
 #include "logger/settings.h"
 #include "logger/sink.h"
+#include "logger/thread_scopes.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -14,7 +14,7 @@
 #define LINE_LIMIT (6 * MESSAGE_LIMIT)
 
 struct destination {
-    int level; /* LEVEL_UNSET in URLAST_LOG's alone */
+    int level; /* may be LEVEL_UNSET until the logger's own variable is read */
     int flush_level;
     struct sink *sink;
 };
@@ -22,7 +22,7 @@ struct destination {
 struct logger {
     const char *name; /* NULL until open */
     struct destination to;
-    int *mirror;
+    int *mirror; /* the adapter's copy of the threshold */
     /* "urlast[PID] NAME LEVEL: " for each level, made once so that a line is only copied. */
     struct prefix {
         char text[NAME_SIZE + 32];
@@ -69,12 +69,12 @@ static int listening_level(unsigned slot, int captured)
 
 ur_logger_level_t logger_level_here(unsigned slot)
 {
-    return (ur_logger_level_t)listening_level(slot, capture_level_here());
+    return (ur_logger_level_t)listening_level(slot, scope_level_here());
 }
 
 static void update_thresholds(void)
 {
-    int captured = capture_level();
+    int captured = scope_level();
 
     for (unsigned slot = 0; slot < SLOT_COUNT && loggers[slot].name; slot++) {
         int threshold = listening_level(slot, captured);
@@ -101,28 +101,32 @@ void logger_mirror(unsigned slot, int *mirror)
 }
 
 /* Replaces the parts of `to` that the variable gives. */
-static void apply_variable(struct destination *to, const char *variable)
+static void apply_variable(struct destination *to, const char *variable, struct text *complaints)
 {
     struct log_settings settings = settings_parse(secure_getenv(variable));
     bool says_something =
         settings.output != OUTPUT_UNSET || settings.flush_level != LEVEL_UNSET || settings.wanted;
 
     if (settings.wanted)
-        sink_complain("%s: cannot use '%.*s': %s", variable, SPAN_ARGS(settings.bad_part),
-                      settings.wanted);
-    if (settings.level != LEVEL_UNSET)
+        sink_add_complaint(complaints, "%s: cannot use '%.*s': %s", variable,
+                           SPAN_ARGS(settings.bad_part), settings.wanted);
+    if (settings.output == OUTPUT_NONE)
+        to->level = UR_LOGGER_LEVEL_QUIET;
+    else if (settings.level != LEVEL_UNSET)
         to->level = settings.level;
     else if (says_something && to->level == LEVEL_UNSET)
         to->level = UR_LOGGER_LEVEL_WARN;
     if (settings.flush_level != LEVEL_UNSET)
         to->flush_level = lowest(settings.flush_level, UR_LOGGER_LEVEL_ERROR);
     if (settings.output == OUTPUT_FILE)
-        to->sink = sink_file(settings.path);
-    else if (settings.output != OUTPUT_UNSET)
-        to->sink = settings.output == OUTPUT_STDOUT ? sink_stdout() : sink_stderr();
+        to->sink = sink_file(settings.path, complaints);
+    else if (settings.output == OUTPUT_STDOUT)
+        to->sink = sink_stdout();
+    else if (settings.output == OUTPUT_STDERR)
+        to->sink = sink_stderr();
 }
 
-void logger_open(unsigned slot, const char *name)
+void logger_open(unsigned slot, const char *name, struct text *complaints)
 {
     static struct destination common;
     struct logger *logger = &loggers[slot];
@@ -135,10 +139,10 @@ void logger_open(unsigned slot, const char *name)
     lock_take(&lock);
     if (slot == LOADER_SLOT) {
         common = (struct destination){LEVEL_UNSET, UR_LOGGER_LEVEL_ERROR, sink_stderr()};
-        apply_variable(&common, "URLAST_LOG");
+        apply_variable(&common, "URLAST_LOG", complaints);
     }
     *logger = (struct logger){.name = name, .to = common};
-    apply_variable(&logger->to, variable);
+    apply_variable(&logger->to, variable, complaints);
     if (logger->to.level == LEVEL_UNSET)
         logger->to.level = UR_LOGGER_LEVEL_QUIET;
     make_prefixes(logger);
@@ -153,23 +157,20 @@ OUT_OF_LINE static void write_line(const struct logger *logger, ur_logger_level_
     struct text line;
 
     text_start(&line, LINE_LIMIT);
-    /* A copy of fixed size needs no call. */
-    memcpy(line.small, prefix->text, sizeof prefix->text);
-    line.length = prefix->length;
+    text_append(&line, prefix->text, prefix->length);
     text_append_escaped(&line, message, length);
     text_note_loss(&line);
     /* The newline takes the terminator's place, so it fits even when memory has run out. */
     line.data[line.length++] = '\n';
     if ((int)level >= logger->to.level)
         sink_write(logger->to.sink, line.data, line.length, (int)level >= logger->to.flush_level);
-    if (capture_innermost)
-        capture_add(level, line.data + prefix->name_offset, line.length - prefix->name_offset);
+    scope_add(level, line.data + prefix->name_offset, line.length - prefix->name_offset);
     text_free(&line);
 }
 
 void logger_write(unsigned slot, ur_logger_level_t level, const char *message, size_t length)
 {
-    if ((int)level >= loggers[slot].to.level || capture_innermost)
+    if ((int)level >= loggers[slot].to.level || scope_is_open())
         write_line(&loggers[slot], level, message, length);
     callback_call(slot, level, message);
 }

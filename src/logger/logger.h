@@ -3,7 +3,7 @@
 #ifndef LOGGER_LOGGER_H
 #define LOGGER_LOGGER_H
 
-#include "base/base.h"
+#include "base/text.h"
 
 #include <stdarg.h>
 
@@ -15,8 +15,9 @@ static inline bool logger_wants(unsigned slot, ur_logger_level_t level)
     return (int)level >= LOAD_RELAXED(logger_thresholds[slot]);
 }
 
-/* Reads the logger's variables; the loader's must be opened first. */
-void logger_open(unsigned slot, const char *name);
+/* Reads the logger's variables; the loader's must be opened first. The caller prints
+ * `complaints` with sink_print_complaints. */
+void logger_open(unsigned slot, const char *name, struct text *complaints);
 /* Keeps `*mirror` equal to the logger's threshold. */
 void logger_mirror(unsigned slot, int *mirror);
 /* As the threshold, but without the captures of other threads. */

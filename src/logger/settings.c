@@ -1,5 +1,7 @@
 #include "logger/settings.h"
 
+#include "base/setting.h"
+
 static const char wanted_level[] =
     "a level is quiet, error, warning, info, debug or a number from 0";
 
@@ -16,6 +18,8 @@ static int parse_level(struct span word)
     const int most_verbose = UR_LOGGER_LEVEL_QUIET - UR_LOGGER_LEVEL_DEBUG;
     int verbosity = 0;
 
+    if (word.length && setting_is_off(word))
+        return UR_LOGGER_LEVEL_QUIET;
     for (size_t i = 0; i < COUNT(names); i++)
         if (span_is(word, names[i].name))
             return (int)names[i].level;
@@ -36,7 +40,7 @@ static const char *take_level(int *level, struct span word)
     if (word.length && (word.start[word.length - 1] == ',' || word.start[word.length - 1] == ':'))
         word = span_trim((struct span){word.start, word.length - 1});
 
-    int parsed = parse_level(word);
+    int parsed = parse_level(setting_clean(word));
 
     if (parsed == LEVEL_UNSET)
         return wanted_level;
@@ -46,9 +50,14 @@ static const char *take_level(int *level, struct span word)
 
 static const char *take_output(struct log_settings *settings, struct span rest)
 {
-    struct span kind = span_split(&rest, ',');
+    struct span kind = setting_clean(span_split(&rest, ','));
 
-    rest = span_trim(rest);
+    rest = setting_clean(rest);
+    if (span_is(kind, "file") ? rest.length && setting_is_off(rest)
+                              : kind.length && setting_is_off(kind)) {
+        settings->output = OUTPUT_NONE;
+        return NULL;
+    }
     if (span_is(kind, "file") && rest.length) {
         settings->output = OUTPUT_FILE;
         settings->path = rest;
@@ -66,7 +75,7 @@ static const char *take_part(struct log_settings *settings, struct span part)
     struct span value = part;
     struct span key = span_split(&value, ':');
 
-    value = span_trim(value);
+    value = setting_clean(value);
     if (span_is(key, "level"))
         return take_level(&settings->level, value);
     if (span_is(key, "flush"))
@@ -82,8 +91,8 @@ struct log_settings settings_parse(const char *value)
 {
     struct log_settings settings = {.level = LEVEL_UNSET, .flush_level = LEVEL_UNSET};
 
-    for (struct span rest = span_of(value); rest.length;) {
-        struct span part = span_split(&rest, ';');
+    for (struct span rest = setting_clean(span_of(value)); rest.length;) {
+        struct span part = setting_clean(span_split(&rest, ';'));
         const char *wanted = part.length ? take_part(&settings, part) : NULL;
 
         if (wanted && !settings.wanted) {

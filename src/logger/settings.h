@@ -4,7 +4,7 @@
 
 #include "base/span.h"
 
-enum log_output { OUTPUT_UNSET, OUTPUT_STDERR, OUTPUT_STDOUT, OUTPUT_FILE };
+enum log_output { OUTPUT_UNSET, OUTPUT_NONE, OUTPUT_STDERR, OUTPUT_STDOUT, OUTPUT_FILE };
 enum { LEVEL_UNSET = -1 };
 
 struct log_settings {

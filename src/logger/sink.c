@@ -3,45 +3,224 @@
 #include "base/descriptor.h"
 #include "base/lock.h"
 #include "base/path_pattern.h"
+#include "base/thread_state.h"
+#include "logger/log_file.h"
 
-#include <fcntl.h>
-#include <sched.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { BUFFER_SIZE = 64 * 1024, FIRST_OWN_DESCRIPTOR = 3 };
+enum { BUFFER_SIZE = 64 * 1024 };
 
 struct sink {
-    int descriptor;
-    char *buffer; /* NULL for a stream, and for a file that has failed */
+    struct log_file file; /* with no pattern for stderr and stdout */
+    /* Held while writing. Sinks that lead to one pipe or terminal share a mutex, so that their
+     * lines do not mix. fork does not take it, since a write to a pipe can last for ever. */
+    pthread_mutex_t *mutex, own_mutex;
+    struct stat first_status; /* of the file as first opened; never written again */
+    bool failed;              /* its lines go to stderr now */
+    char *buffer;             /* NULL unless it is a regular file */
     size_t used;
-    struct descriptor_traits traits;
-    /* Marks the open file as ours, and is five times cheaper to read back than its inode. It is the
-     * signal for O_ASYNC, which is never set. */
-    int tag;
-    pid_t opened_by;
-    char *pattern; /* absolute, so that chdir cannot move a child's file */
     struct sink *next;
 };
 
-static struct sink standard_error = {.descriptor = STDERR_FILENO};
-static struct sink standard_output = {.descriptor = STDOUT_FILENO};
-static struct sink *files;
-/* Set once nothing is sure to flush later: at exit, and in a child, which often ends by _exit. */
-static bool unbuffered;
-/* A signal handler may call exit in the middle of a line, and exit handlers may log. */
-static THREAD_LOCAL volatile sig_atomic_t writing;
+/* Bytes that a sink could not write, for stderr to take once the sink's mutex is dropped. */
+struct unwritten {
+    struct span buffered, lines;
+    const char *verb; /* what failed just now, or NULL */
+    int error;
+};
 
-static void start_child(void)
+static struct sink standard_error = {.file.descriptor = STDERR_FILENO,
+                                     .mutex = &standard_error.own_mutex};
+static struct sink standard_output = {.file.descriptor = STDOUT_FILENO, .next = &standard_error};
+/* Only ever added to, at the front and under `list_lock`. */
+static _Atomic(struct sink *) sinks = &standard_output;
+/* Set once nothing is sure to flush later: at exit, and in a child, which often ends by _exit. */
+static atomic_bool unbuffered;
+static _Atomic pid_t process_id;
+
+/* The threads that held the mutexes are gone, and the parent writes what is buffered. */
+static void reset_in_child(void)
 {
-    /* The parent writes what is buffered. */
-    for (struct sink *sink = files; sink; sink = sink->next)
+    for (struct sink *sink = sinks; sink; sink = sink->next) {
+        pthread_mutex_init(&sink->own_mutex, NULL);
         sink->used = 0;
+    }
     unbuffered = true;
+    process_id = getpid();
 }
 
-LOCK_DEFINE_ORDERED(lock, START_SINKS, start_child);
+LOCK_DEFINE_ORDERED(list_lock, START_SINKS, reset_in_child);
+
+static struct span write_out(struct sink *sink, struct span lines, struct unwritten *unwritten)
+{
+    struct log_file *file = &sink->file;
+    bool is_open = !file->pattern || log_file_revive(file);
+    size_t done = is_open ? descriptor_write(file->descriptor, descriptor_examine(file->descriptor),
+                                             lines.start, lines.length)
+                          : 0;
+
+    if (done < lines.length && sink != &standard_error) {
+        sink->failed = true;
+        unwritten->verb = is_open ? "write to" : "open";
+        unwritten->error = errno;
+        while (done > 0 && lines.start[done - 1] != '\n')
+            done--;
+    }
+    return (struct span){lines.start + done, lines.length - done};
+}
+
+/* Writes the buffer and then `lines`. A failed sink never uses its buffer again, so what is
+ * returned may point into it. */
+static struct unwritten write_through(struct sink *sink, struct span lines)
+{
+    struct unwritten unwritten = {.buffered = {sink->buffer, sink->used}, .lines = lines};
+    int cancel_state;
+
+    /* A thread cancelled in write would keep the mutex for ever. */
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    sink->used = 0;
+    if (unwritten.buffered.length)
+        unwritten.buffered = write_out(sink, unwritten.buffered, &unwritten);
+    if (lines.length && !sink->failed)
+        unwritten.lines = write_out(sink, lines, &unwritten);
+    pthread_setcancelstate(cancel_state, NULL);
+    return unwritten;
+}
+
+static bool try_to_buffer(struct sink *sink, struct span lines)
+{
+    if (!sink->buffer || sink->failed || unbuffered || lines.length > BUFFER_SIZE - sink->used)
+        return false;
+    memcpy(sink->buffer + sink->used, lines.start, lines.length);
+    sink->used += lines.length;
+    return true;
+}
+
+static struct unwritten deliver(struct sink *sink, struct span lines, bool flush)
+{
+    struct unwritten unwritten = {0};
+    /* A signal handler may call exit in the middle of a line, and exit handlers may log. */
+    bool interrupted = this_thread.in_sink;
+
+    /* The program's own fork handlers may log, in the child even before reset_in_child has run. */
+    if (lock_is_held_for_fork(&list_lock)) {
+        flush = true;
+        if (process_id != getpid())
+            reset_in_child();
+    }
+    this_thread.in_sink = true;
+    if (!interrupted)
+        pthread_mutex_lock(sink->mutex);
+    if (flush || interrupted || !try_to_buffer(sink, lines))
+        unwritten = write_through(sink, lines);
+    if (!interrupted)
+        pthread_mutex_unlock(sink->mutex);
+    this_thread.in_sink = interrupted;
+    return unwritten;
+}
+
+static void write_to_stderr(struct span lines)
+{
+    if (lines.length)
+        deliver(&standard_error, lines, true);
+}
+
+void sink_add_complaint(struct text *complaints, const char *format, ...)
+{
+    struct text message;
+    va_list args;
+
+    text_start(&message, MESSAGE_LIMIT);
+    va_start(args, format);
+    text_append_vformat(&message, format, args);
+    va_end(args);
+    text_append_string(complaints, "urlast: ");
+    text_append_escaped(complaints, message.data, message.length);
+    text_append_string(complaints, "\n");
+    text_free(&message);
+}
+
+void sink_print_complaints(const struct text *complaints)
+{
+    write_to_stderr((struct span){complaints->data, complaints->length});
+}
+
+static void complain_of_file(struct text *complaints, const char *verb, const char *pattern,
+                             int error)
+{
+    struct text path;
+
+    text_start(&path, MESSAGE_LIMIT);
+    path_pattern_expand(&path, pattern);
+    errno = error;
+    sink_add_complaint(complaints, "cannot %s %s: %m; logging to stderr", verb, path.data);
+    text_free(&path);
+}
+
+/* Not inlined, so that a line that is written needs no stack for a complaint. */
+OUT_OF_LINE static void report_failure(const struct sink *sink, const struct unwritten *unwritten)
+{
+    struct text complaints;
+
+    text_start(&complaints, MESSAGE_LIMIT);
+    complain_of_file(&complaints, unwritten->verb,
+                     sink->file.pattern ? sink->file.pattern : "stdout", unwritten->error);
+    sink_print_complaints(&complaints);
+    text_free(&complaints);
+}
+
+void sink_write(struct sink *sink, const char *lines, size_t length, bool flush)
+{
+    struct unwritten unwritten = deliver(sink, (struct span){lines, length}, flush);
+
+    if (sink == &standard_error)
+        return;
+    if (unwritten.verb)
+        report_failure(sink, &unwritten);
+    write_to_stderr(unwritten.buffered);
+    write_to_stderr(unwritten.lines);
+}
+
+static void flush_files(void)
+{
+    KEEP_ERRNO;
+
+    for (struct sink *sink = sinks; sink; sink = sink->next)
+        if (sink->buffer)
+            sink_write(sink, "", 0, true);
+}
+
+/* Registered after the locks are guarded, so that the flush runs before fork takes them. */
+__attribute__((constructor(START_LOGGER))) static void flush_at_fork(void)
+{
+    process_id = getpid();
+    pthread_atfork(flush_files, NULL, NULL);
+}
+
+__attribute__((destructor)) static void flush_at_exit(void)
+{
+    unbuffered = true;
+    flush_files();
+}
+
+static bool leads_to(const struct sink *sink, const struct stat *place)
+{
+    struct stat status = sink->first_status;
+
+    return (sink->file.pattern || fstat(sink->file.descriptor, &status) == 0) &&
+           is_same_file(&status, place);
+}
+
+/* The mutex of a sink in use that leads to the same place, or else the new sink's own. A buffered
+ * file always has its own, since fork and exit wait for it. */
+static pthread_mutex_t *choose_mutex(struct sink *added)
+{
+    for (struct sink *sink = sinks; sink && !added->buffer; sink = sink->next)
+        if (sink->mutex && !sink->buffer && leads_to(sink, &added->first_status))
+            return sink->mutex;
+    return &added->own_mutex;
+}
 
 struct sink *sink_stderr(void)
 {
@@ -50,202 +229,56 @@ struct sink *sink_stderr(void)
 
 struct sink *sink_stdout(void)
 {
+    lock_take(&list_lock);
+    if (!standard_output.mutex) {
+        fstat(STDOUT_FILENO, &standard_output.first_status);
+        standard_output.mutex = choose_mutex(&standard_output);
+    }
+    lock_drop(&list_lock);
     return &standard_output;
 }
 
-static size_t write_stream(int descriptor, const char *bytes, size_t length)
+static struct sink *add_file(const struct text *pattern, struct text *complaints)
 {
-    return descriptor_write(descriptor, descriptor_examine(descriptor), bytes, length);
-}
-
-void sink_complain(const char *format, ...)
-{
-    struct text message, line;
-    va_list args;
-
-    text_start(&message, MESSAGE_LIMIT);
-    va_start(args, format);
-    text_append_vformat(&message, format, args);
-    va_end(args);
-    text_start(&line, MESSAGE_LIMIT);
-    text_append_string(&line, "urlast: ");
-    text_append_escaped(&line, message.data, message.length);
-    text_append_string(&line, "\n");
-    write_stream(STDERR_FILENO, line.data, line.length);
-    text_free(&line);
-    text_free(&message);
-}
-
-static void give_up(struct sink *sink, const char *verb, const char *name)
-{
-    sink_complain("cannot %s %s: %m; logging to stderr", verb, name);
-    sink->descriptor = STDERR_FILENO;
-    /* The buffer stays allocated behind the sink: the caller may be writing from it. */
-    sink->buffer = NULL;
-}
-
-static void open_file(struct sink *sink)
-{
-    struct text path;
-
-    text_start(&path, MESSAGE_LIMIT);
-    path_pattern_expand(&path, sink->pattern);
-    /* Not blocking, or a FIFO with no reader would hang the program. */
-    int descriptor =
-        open(path.data, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, 0666);
-
-    /* A program that closed its stdout must not find our file there. */
-    if (descriptor >= 0 && descriptor < FIRST_OWN_DESCRIPTOR) {
-        int low = descriptor;
-
-        descriptor = fcntl(low, F_DUPFD_CLOEXEC, FIRST_OWN_DESCRIPTOR);
-        close(low);
-    }
-    sink->descriptor = descriptor;
-    sink->opened_by = getpid();
-    if (descriptor < 0 || fcntl(descriptor, F_SETSIG, sink->tag) != 0)
-        give_up(sink, "open", path.data);
-    sink->traits = descriptor_examine(descriptor);
-    text_free(&path);
-}
-
-/* A daemon may have closed our descriptor and reused the number, and a child needs its own %p. */
-static void revive_file(struct sink *sink)
-{
-    if (fcntl(sink->descriptor, F_GETSIG) == sink->tag) {
-        if (!unbuffered || !strstr(sink->pattern, "%p") || sink->opened_by == getpid())
-            return;
-        close(sink->descriptor);
-    }
-    open_file(sink);
-}
-
-static void write_now(struct sink *sink, const char *lines, size_t length)
-{
-    KEEP_ERRNO;
-    int cancel_state;
-
-    /* A thread cancelled in write would keep the lock for ever. */
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-    if (sink->buffer)
-        revive_file(sink);
-
-    size_t done = sink->buffer ? descriptor_write(sink->descriptor, sink->traits, lines, length)
-                               : write_stream(sink->descriptor, lines, length);
-
-    if (done < length && sink->descriptor != STDERR_FILENO) {
-        give_up(sink, "write to", sink->pattern ? sink->pattern : "stdout");
-        while (done > 0 && lines[done - 1] != '\n')
-            done--;
-        write_stream(STDERR_FILENO, lines + done, length - done);
-    }
-    pthread_setcancelstate(cancel_state, NULL);
-}
-
-static void flush_buffer(struct sink *sink)
-{
-    size_t used = sink->used;
-
-    sink->used = 0;
-    if (sink->buffer && used)
-        write_now(sink, sink->buffer, used);
-}
-
-static void flush_files(void)
-{
-    for (struct sink *sink = files; sink; sink = sink->next)
-        flush_buffer(sink);
-}
-
-static void flush_before_fork(void)
-{
-    lock_take(&lock);
-    flush_files();
-    lock_drop(&lock);
-}
-
-__attribute__((constructor(START_SINKS))) static void watch_fork(void)
-{
-    pthread_atfork(flush_before_fork, NULL, NULL);
-}
-
-__attribute__((destructor)) static void flush_at_exit(void)
-{
-    if (!writing)
-        lock_take(&lock);
-    flush_files();
-    unbuffered = true;
-    if (!writing)
-        lock_drop(&lock);
-}
-
-/* A line holds the lock for a few nanoseconds. Standing back lets the holder add many in a row,
- * where sleeping on the lock would make it pay a system call for each wake-up. */
-static void lock_politely(void)
-{
-    for (int attempt = 1; attempt <= 8; attempt++) {
-        if (LIKELY(lock_try(&lock)))
-            return;
-        for (int yields = 0; yields < 4 * attempt; yields++)
-            sched_yield();
-    }
-    lock_take(&lock);
-}
-
-void sink_write(struct sink *sink, const char *lines, size_t length, bool flush)
-{
-    if (UNLIKELY(writing)) {
-        write_now(sink, lines, length);
-        return;
-    }
-    writing = true;
-    lock_politely();
-    if (UNLIKELY(length > BUFFER_SIZE - sink->used))
-        flush_buffer(sink);
-    if (LIKELY(sink->buffer && length <= BUFFER_SIZE)) {
-        memcpy(sink->buffer + sink->used, lines, length);
-        sink->used += length;
-        if (flush || unbuffered || lock_is_held_for_fork(&lock))
-            flush_buffer(sink);
-    } else {
-        write_now(sink, lines, length);
-    }
-    lock_drop(&lock);
-    writing = false;
-}
-
-static struct sink *add_file(const struct text *pattern)
-{
+    /* Zeroed, since pointers left in the block would hide the program's leaks from a checker. */
     struct sink *sink =
-        pattern->lost ? NULL : malloc(sizeof *sink + BUFFER_SIZE + pattern->length + 1);
+        pattern->lost ? NULL : calloc(1, sizeof *sink + BUFFER_SIZE + pattern->length + 1);
 
     if (!sink) {
-        sink_complain("cannot open %s: out of memory; logging to stderr", pattern->data);
+        sink_add_complaint(complaints, "cannot open %s: out of memory; logging to stderr",
+                           pattern->data);
         return &standard_error;
     }
-    *sink = (struct sink){
-        .buffer = (char *)(sink + 1), .tag = files ? files->tag - 1 : SIGRTMAX, .next = files};
-    sink->pattern = memcpy(sink->buffer + BUFFER_SIZE, pattern->data, pattern->length + 1);
-    open_file(sink);
-    files = sink;
+
+    char *buffer = (char *)(sink + 1);
+
+    sink->file.pattern = memcpy(buffer + BUFFER_SIZE, pattern->data, pattern->length + 1);
+    sink->failed = !log_file_open(&sink->file);
+    if (sink->failed)
+        complain_of_file(complaints, "open", pattern->data, errno);
+    sink->first_status = sink->file.status;
+    sink->buffer = S_ISREG(sink->file.status.st_mode) ? buffer : NULL;
+    sink->mutex = choose_mutex(sink);
+    sink->next = sinks;
+    sinks = sink;
     return sink;
 }
 
-struct sink *sink_file(struct span pattern)
+struct sink *sink_file(struct span pattern, struct text *complaints)
 {
     struct text absolute;
 
     text_start(&absolute, MESSAGE_LIMIT);
     path_pattern_make_absolute(&absolute, pattern);
-    lock_take(&lock);
+    lock_take(&list_lock);
     /* Loggers that name one file share a buffer, which keeps their lines in order. */
-    struct sink *sink = files;
+    struct sink *sink = sinks;
 
-    while (sink && strcmp(sink->pattern, absolute.data) != 0)
+    while (sink && !(sink->file.pattern && strcmp(sink->file.pattern, absolute.data) == 0))
         sink = sink->next;
     if (!sink)
-        sink = add_file(&absolute);
-    lock_drop(&lock);
+        sink = add_file(&absolute, complaints);
+    lock_drop(&list_lock);
     text_free(&absolute);
     return sink;
 }

@@ -3,61 +3,53 @@
 #include "base/lock.h"
 #include "records/record.h"
 
-#include <stdlib.h>
+#include <unistd.h>
+#include <urlast/check.h>
 
 enum { JOURNAL_COUNT = 256 };
 #define JOURNAL_BYTES (2 * MESSAGE_LIMIT)
 
-static struct page {
-    ur_record_t record;
-    char *heap;
-    size_t heap_size;
-    char room[RECORD_ROOM];
-} pages[JOURNAL_COUNT];
-
-/* Positions count every failure there has been; those from `first` up to `end` are kept. */
-static uint64_t first;
-static _Atomic uint64_t end;
+static struct record_copy pages[JOURNAL_COUNT];
 static size_t heap_bytes;
+
+/* Positions count every failure there has been; those from `first` up to the end are kept. The end
+ * is exported because check macros read it. */
+static uint64_t first;
+uint64_t urJournalEnd;
 
 LOCK_DEFINE_ORDERED(lock, START_RECORDS, NULL);
 
 static void drop_oldest(void)
 {
-    struct page *page = &pages[first++ % JOURNAL_COUNT];
+    struct record_copy *page = &pages[first++ % JOURNAL_COUNT];
 
     heap_bytes -= page->heap_size;
-    free(page->heap);
-    page->heap = NULL;
+    record_copy_free(page);
 }
 
-void journal_add(const ur_record_t *record)
+uint64_t journal_add(const ur_record_t *record)
 {
-    size_t size = record_strings_size(record);
-    char *heap = size > RECORD_ROOM ? malloc(size) : NULL;
-    size_t heap_size = heap ? size : 0;
-
     lock_take(&lock);
-    uint64_t position = LOAD_RELAXED(end);
+    uint64_t position = journal_end();
+    struct record_copy *page = &pages[position % JOURNAL_COUNT];
 
-    while (position - first == JOURNAL_COUNT ||
-           (position > first && heap_bytes + heap_size > JOURNAL_BYTES))
+    if (position - first == JOURNAL_COUNT)
         drop_oldest();
-
-    struct page *page = &pages[position % JOURNAL_COUNT];
-
-    record_copy(&page->record, heap ? heap : page->room, heap ? size : RECORD_ROOM, record,
-                text_out_of_memory_note);
-    page->heap = heap;
-    page->heap_size = heap_size;
-    heap_bytes += heap_size;
-    atomic_store_explicit(&end, position + 1, memory_order_release);
+    record_copy_make(page, record);
+    /* A thread with no memory for a store has not filled this in. */
+    if (!record->thread_id)
+        page->record.thread_id = gettid();
+    heap_bytes += page->heap_size;
+    while (first < position && heap_bytes > JOURNAL_BYTES)
+        drop_oldest();
+    __atomic_store_n(&urJournalEnd, position + 1, __ATOMIC_RELEASE);
     lock_drop(&lock);
+    return position + 1;
 }
 
 uint64_t journal_end(void)
 {
-    return atomic_load_explicit(&end, memory_order_acquire);
+    return __atomic_load_n(&urJournalEnd, __ATOMIC_ACQUIRE);
 }
 
 bool journal_read(uint64_t *cursor, const ur_record_t **snapshot, uint64_t *dropped)

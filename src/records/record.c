@@ -4,81 +4,116 @@
 
 const ur_record_t record_none = STATIC_RECORD(UR_RESULT_SUCCESS, UR_SEVERITY_NONE, "");
 
-/* Most records have neither a call nor a file, and those need no copy. */
+/* An empty call or file takes no room. */
 static size_t size_of(const char *string)
 {
     return *string ? strlen(string) + 1 : 0;
 }
 
-static const char *place(char **room, const char *string, size_t size)
-{
-    if (!size)
-        return "";
-    *room += size;
-    return memcpy(*room - size, string, size);
-}
-
-size_t record_strings_size(const ur_record_t *record)
+static size_t strings_size(const ur_record_t *record)
 {
     return record->message_length + 1 + size_of(record->call) + size_of(record->file);
 }
 
-void record_copy(ur_record_t *to, char *room, size_t size, const ur_record_t *from,
-                 const char *note)
+static const char *place(char **room, const char *string)
 {
-    size_t call_size = size_of(from->call), file_size = size_of(from->file);
-    size_t length = from->message_length;
+    char *start = *room;
 
-    if (to != from)
-        *to = *from;
-    if (length + 1 + call_size + file_size > size) {
-        /* The message keeps at least half of the room. */
-        call_size = call_size <= size / 2 ? call_size : 0;
-        file_size = call_size + file_size <= size / 2 ? file_size : 0;
-        if (length > size - 1 - call_size - file_size)
-            length = size - 1 - call_size - file_size;
-    }
-    memcpy(room, to->message, length);
-    room[length] = '\0';
-    if (length < to->message_length) {
-        to->message_length = text_cut(room, length, note);
-        to->flags |= UR_RECORD_TRUNCATED;
-    }
-    to->message = room;
-    room += length + 1;
-    to->call = place(&room, to->call, call_size);
-    to->file = place(&room, to->file, file_size);
+    if (!*string)
+        return "";
+    *room = stpcpy(start, string) + 1;
+    return start;
 }
 
-void record_gather(ur_record_t *record, struct text *message)
+/* Copies the record's strings to `room`, which is large enough, and points the record at them. */
+static inline void move_strings(ur_record_t *record, char *room)
 {
-    size_t call_size = size_of(record->call), file_size = size_of(record->file);
+    char *rest = room + record->message_length + 1;
 
-    if (text_note_loss(message))
+    room[record->message_length] = '\0';
+    record->message = memcpy(room, record->message, record->message_length);
+    record->call = place(&rest, record->call);
+    record->file = place(&rest, record->file);
+}
+
+static void cut_to_room(struct record_copy *copy, const char *note)
+{
+    ur_record_t *record = &copy->record;
+
+    /* The message keeps at least half of the room. */
+    if (size_of(record->call) > RECORD_ROOM / 2)
+        record->call = "";
+    if (size_of(record->call) + size_of(record->file) > RECORD_ROOM / 2)
+        record->file = "";
+
+    size_t size = strings_size(record), excess = size > RECORD_ROOM ? size - RECORD_ROOM : 0;
+
+    record->message_length -= excess;
+    move_strings(record, copy->room);
+    if (excess) {
+        record->message_length = text_cut(copy->room, record->message_length, note);
         record->flags |= UR_RECORD_TRUNCATED;
-    record->message_length = message->length;
-    if (call_size + file_size) {
-        message->limit += 1 + call_size + file_size;
-        text_append(message, "", 1);
-        text_append(message, record->call, call_size);
-        text_append(message, record->file, file_size);
     }
-    record->message = message->data;
+}
 
-    const char *behind = message->data + record->message_length + 1;
+static void move_to_heap(struct record_copy *copy, size_t size)
+{
+    KEEP_ERRNO;
 
-    record->call = call_size && !message->lost ? behind : "";
-    record->file = file_size && !message->lost ? behind + call_size : "";
+    copy->heap = malloc(size);
+    if (!copy->heap) {
+        cut_to_room(copy, text_out_of_memory_note);
+        return;
+    }
+    copy->heap_size = size;
+    move_strings(&copy->record, copy->heap);
+}
+
+void record_copy_make(struct record_copy *copy, const ur_record_t *from)
+{
+    size_t size = strings_size(from);
+
+    copy->record = *from;
+    copy->heap = NULL;
+    copy->heap_size = 0;
+    if (size <= RECORD_ROOM)
+        move_strings(&copy->record, copy->room);
+    else
+        move_to_heap(copy, size);
+}
+
+void record_copy_shorten(struct record_copy *copy, const char *note)
+{
+    cut_to_room(copy, note);
+    record_copy_free(copy);
+}
+
+void record_copy_free(struct record_copy *copy)
+{
+    KEEP_ERRNO;
+
+    free(copy->heap);
+    copy->heap = NULL;
+    copy->heap_size = 0;
 }
 
 ur_record_t *record_duplicate(const ur_record_t *record)
 {
-    size_t size = record_strings_size(record);
-    ur_record_t *copy = malloc(sizeof *copy + size);
+    ur_record_t *copy = malloc(sizeof *copy + strings_size(record));
 
-    if (copy)
-        record_copy(copy, (char *)(copy + 1), size, record, "");
+    if (copy) {
+        *copy = *record;
+        move_strings(copy, (char *)(copy + 1));
+    }
     return copy;
+}
+
+void record_borrow_message(ur_record_t *record, struct text *message)
+{
+    if (text_note_loss(message))
+        record->flags |= UR_RECORD_TRUNCATED;
+    record->message = message->data;
+    record->message_length = message->length;
 }
 
 void record_describe(const ur_record_t *record, struct text *text)

@@ -15,17 +15,26 @@ enum { RECORD_ROOM = 392 };
 
 extern HIDDEN const ur_record_t record_none;
 
-size_t record_strings_size(const ur_record_t *record);
-/* Copies `from`, with its strings in `room`. If they do not fit, the message is cut and ends in
- * `note`. `to` may be `from`, but no string may be in `room` already. */
-void record_copy(ur_record_t *to, char *room, size_t size, const ur_record_t *from,
-                 const char *note);
-/* Takes `message` as the record's message, and moves the other strings in behind it. They are
- * dropped if memory runs out. */
-void record_gather(ur_record_t *record, struct text *message);
+/* A record that owns its strings. */
+struct record_copy {
+    ur_record_t record;
+    char *heap; /* the strings, where `room` is too small */
+    size_t heap_size;
+    char room[RECORD_ROOM];
+};
 
-/* A malloc'd copy, or NULL. */
+/* `from`'s message need not be terminated. With no memory for it, its start is kept, with a note.
+ * None of these three changes errno. */
+void record_copy_make(struct record_copy *copy, const ur_record_t *from);
+/* Moves the start of the strings from the heap into the room. The message then ends in `note`. */
+void record_copy_shorten(struct record_copy *copy, const char *note);
+void record_copy_free(struct record_copy *copy);
+
+/* A copy in one malloc'd block, or NULL. */
 ur_record_t *record_duplicate(const ur_record_t *record);
+
+/* Points the record at `message`, and flags it if that was cut. */
+void record_borrow_message(ur_record_t *record, struct text *message);
 
 /* "FILE:LINE: MESSAGE", or the message alone where no check macro saw it. */
 void record_describe(const ur_record_t *record, struct text *text);

@@ -1,288 +1,286 @@
 #include "records/store.h"
 
-#include <pthread.h>
+#include "base/lock.h"
+#include "records/journal.h"
+
 #include <stdlib.h>
 #include <unistd.h>
-
-#define LARGEST_SPARE (2 * MEBIBYTE)
-
-THREAD_LOCAL struct thread_results thread_results;
 
 const ur_record_t record_lost =
     STATIC_RECORD(UR_RESULT_ERROR_OUT_OF_HOST_MEMORY, UR_SEVERITY_ERROR,
                   "a call failed, and there was no memory to keep its result");
 
+/* Only leak checkers read this list. In a child of fork nothing else points to the stores of the
+ * parent's other threads, and they would be reported as the program's leaks. */
+static LIST_HEAD(, store) all_stores;
 static pthread_key_t exit_key;
 static bool have_exit_key;
+
+static void renew_thread_id(void)
+{
+    if (this_thread.store)
+        this_thread.store->thread_id = gettid();
+}
+
+LOCK_DEFINE_ORDERED(lock, START_RECORDS, renew_thread_id);
 
 static void free_store(void *value)
 {
     struct store *store = value;
 
-    /* One more round, so that the thread's other destructors can still read its results. */
+    /* Wait one round of destructors, so that the thread's others can still read its results. */
     if (!store->exit_deferred && pthread_setspecific(exit_key, store) == 0) {
         store->exit_deferred = true;
         return;
     }
-    thread_results.store = NULL;
-    for (size_t i = 0; i < COUNT(store->pool); i++)
-        free(store->pool[i].heap);
-    free(store->spare);
+    this_thread.store = NULL;
+    lock_take(&lock);
+    LIST_REMOVE(store, all);
+    lock_drop(&lock);
+    pool_end(&store->pool);
     free(store);
 }
 
-static void renew_thread_id(void)
-{
-    if (thread_results.store)
-        thread_results.store->thread_id = gettid();
-}
-
-__attribute__((constructor(START_RECORDS))) static void start_stores(void)
+__attribute__((constructor(START_RECORDS))) static void create_exit_key(void)
 {
     have_exit_key = pthread_key_create(&exit_key, free_store) == 0;
-    pthread_atfork(NULL, NULL, renew_thread_id);
 }
 
-static void hold_as_last(struct store *store, unsigned slot)
+static inline void make_last(struct store *store, struct entry *entry)
 {
-    struct entry *entry = store->free, *replaced = store->last[slot];
-
-    store->free = entry->next_free;
-    entry->holders = 1;
-    store->last[slot] = entry;
-    store_let_go(store, replaced);
-    store_sweep(store);
+    pool_hold(&store->pool, &store->last[entry->slot], entry);
+    if (!entry->copy.record.platform && entry->slot != LOADER_SLOT)
+        store->platformless_slot = entry->slot;
 }
 
-static void move_in_makeshift(struct store *store)
+static inline const ur_record_t *add(struct store *store, unsigned slot, const ur_record_t *record)
 {
-    struct makeshift *makeshift = &thread_results.makeshift;
+    struct entry *entry = pool_write(&store->pool, slot, record);
 
-    for (unsigned slot = 0; slot < SLOT_COUNT; slot++) {
-        if (makeshift->failed_slots >> slot & 1) {
-            record_copy(&store->free->record, store->free->room, RECORD_ROOM, store_last(slot), "");
-            hold_as_last(store, slot);
-        }
+    if (!record->thread_id)
+        entry->copy.record.thread_id = store->thread_id;
+    make_last(store, entry);
+    store->newest_slot = slot;
+    history_add(&store->history, &store->pool, entry);
+    if (this_thread.marked && entry->copy.record.severity == UR_SEVERITY_ERROR) {
+        history_add_root(&store->history, &store->pool, entry);
+        this_thread.marked = false;
     }
-    if (makeshift->failed_slots >> makeshift->slot & 1 && makeshift->slot != LOADER_SLOT) {
-        store->recent[makeshift->record.sequence % RECENT_COUNT] = store->last[makeshift->slot];
-        store->last[makeshift->slot]->holders++;
-    }
-    makeshift->failed_slots = 0;
+    if (store->pool.heap_bytes > RECENT_BYTES)
+        history_trim(&store->history, &store->pool, store->last);
+    return &entry->copy.record;
 }
 
-static struct store *open_store(void)
+static struct store *create_store(void)
 {
-    if (LIKELY(thread_results.store))
-        return thread_results.store;
-
-    struct store *store = malloc(sizeof *store);
+    KEEP_ERRNO;
+    /* Zeroed, since pointers left in the block would hide the program's leaks from a checker. */
+    struct store *store = calloc(1, sizeof *store);
 
     if (!store || (have_exit_key && pthread_setspecific(exit_key, store) != 0)) {
         free(store);
         return NULL;
     }
-    memset(store, 0, offsetof(struct store, pool));
-    for (size_t i = COUNT(store->pool); i-- > 0;) {
-        store->pool[i].heap = NULL;
-        store->pool[i].next_free = store->free;
-        store->free = &store->pool[i];
-    }
+    lock_take(&lock);
+    LIST_INSERT_HEAD(&all_stores, store, all);
+    lock_drop(&lock);
+    pool_start(&store->pool);
     store->thread_id = gettid();
-    move_in_makeshift(store);
-    return thread_results.store = store;
+    for (unsigned slot = LOADER_SLOT + 1; slot < SLOT_COUNT; slot++)
+        if (this_thread.lost_slots >> slot & 1)
+            add(store, slot, &record_lost);
+    this_thread.lost_slots = 0;
+    return this_thread.store = store;
 }
 
-/* The loader's if nothing is recorded. */
-static unsigned slot_of_highest_sequence(void)
+/* The store to keep `record` in. With no memory for one, notes the loss and returns NULL. */
+static inline struct store *store_for(unsigned slot, const ur_record_t *record)
 {
-    unsigned highest = LOADER_SLOT;
-    uint64_t sequence = 0;
+    struct store *store = LIKELY(this_thread.store) ? this_thread.store : create_store();
 
-    for (unsigned slot = LOADER_SLOT + 1; slot < SLOT_COUNT; slot++) {
-        const ur_record_t *record = store_last(slot);
+    if (!store && record->severity == UR_SEVERITY_ERROR)
+        this_thread.lost_slots |= 1U << slot;
+    return store;
+}
 
-        if (UNLIKELY(record->sequence > sequence)) {
-            sequence = record->sequence;
-            highest = slot;
-        }
-    }
-    return highest;
+const ur_record_t *store_add(unsigned slot, const ur_record_t *record)
+{
+    struct store *store = store_for(slot, record);
+
+    return store ? add(store, slot, record) : record;
+}
+
+const ur_record_t *store_add_caught(unsigned slot, const ur_record_t *record)
+{
+    const ur_record_t *added = store_add(slot, record);
+    uint64_t position = journal_add(added);
+
+    if (this_thread.store && added->flags & UR_RECORD_HOOKED)
+        this_thread.store->last[slot]->hooked_at = position;
+    return added;
+}
+
+static bool is_any(const ur_record_t *record)
+{
+    return record->severity != UR_SEVERITY_NONE;
+}
+
+static bool is_platformless(const ur_record_t *record)
+{
+    return is_any(record) && !record->platform;
+}
+
+/* The slot of the newest last result that is `wanted`, or the loader's. */
+static unsigned find_newest(bool (*wanted)(const ur_record_t *record))
+{
+    unsigned newest = LOADER_SLOT;
+
+    for (unsigned slot = LOADER_SLOT + 1; slot < SLOT_COUNT; slot++)
+        if (wanted(store_last(slot)) &&
+            (newest == LOADER_SLOT || store_last(slot)->sequence > store_last(newest)->sequence))
+            newest = slot;
+    return newest;
 }
 
 unsigned store_newest_slot(void)
 {
-    unsigned newest = thread_results.newest_slot;
-
-    if (LIKELY(newest == LOADER_SLOT || store_last(newest)->severity != UR_SEVERITY_NONE))
-        return newest;
-    return slot_of_highest_sequence();
+    if (this_thread.store)
+        return this_thread.store->newest_slot;
+    return this_thread.lost_slots ? find_newest(is_any) : LOADER_SLOT;
 }
 
-void store_compose(struct text *message)
+void store_make_newest(unsigned slot)
 {
-    struct store *store = thread_results.store;
+    if (this_thread.store && this_thread.store->last[slot] && slot != LOADER_SLOT)
+        this_thread.store->newest_slot = slot;
+}
 
-    if (LIKELY(!store || !store->spare)) {
-        text_start(message, MESSAGE_LIMIT);
-        return;
+unsigned store_platformless_slot(void)
+{
+    unsigned slot = store_newest_slot();
+
+    if (slot == LOADER_SLOT || !is_platformless(store_last(slot)))
+        slot = find_newest(is_platformless);
+    return slot == LOADER_SLOT && this_thread.store ? this_thread.store->platformless_slot : slot;
+}
+
+uint64_t store_revision(void)
+{
+    const struct store *store = this_thread.store;
+
+    return store ? store->history.sequence + store->edits : this_thread.lost_slots;
+}
+
+static bool holds_result(const struct entry *entry, unsigned slot, const ur_record_t *record)
+{
+    return entry && entry->holders && entry->slot == slot &&
+           entry->copy.record.sequence == record->sequence &&
+           entry->copy.record.thread_id == record->thread_id;
+}
+
+static struct entry *find_result(struct store *store, unsigned slot, const ur_record_t *record)
+{
+    if (holds_result(store->last[slot], slot, record))
+        return store->last[slot];
+    for (size_t i = 0; i < POOL_SIZE; i++)
+        if (holds_result(&store->pool.entries[i], slot, record))
+            return &store->pool.entries[i];
+    return NULL;
+}
+
+const ur_record_t *store_reinstate(unsigned slot, const ur_record_t *record)
+{
+    struct store *store = store_for(slot, record);
+
+    if (!store)
+        return record;
+
+    struct entry *old = find_result(store, slot, record);
+    struct entry *entry = pool_write(&store->pool, slot, record);
+    bool was_last = old && old == store->last[slot];
+
+    store->edits++;
+    if (old) {
+        entry->hooked_at = old->hooked_at;
+        old->hooked_at = 0;
+        history_replace(&store->history, &store->pool, old, entry);
     }
-    text_start_in(message, store->spare, store->spare_size, MESSAGE_LIMIT);
-    message->on_heap = true;
-    store->spare = NULL;
-    store->spare_size = 0;
-}
-
-static void keep_as_spare(struct store *store, char *block, size_t size)
-{
-    if (!store || size > LARGEST_SPARE || size <= store->spare_size) {
-        free(block);
-        return;
-    }
-    free(store->spare);
-    store->spare = block;
-    store->spare_size = size;
-}
-
-void store_discard(struct text *message)
-{
-    if (message->on_heap)
-        keep_as_spare(thread_results.store, message->data, message->capacity);
-}
-
-void store_release_heap(struct store *store, struct entry *entry)
-{
-    store->heap_bytes -= entry->heap_size;
-    keep_as_spare(store, entry->heap, entry->heap_size);
-    entry->heap = NULL;
-}
-
-void store_sweep(struct store *store)
-{
-    /* One change frees at most an old last result, an aged one and a root. */
-    struct entry *entry = store->free;
-
-    for (int freed = 0; freed < 3 && entry && store->heap_bytes; freed++, entry = entry->next_free)
-        if (entry->heap)
-            store_release_heap(store, entry);
-}
-
-/* Writes the record into `entry`, which may be the one that holds it. */
-static void fill(struct store *store, struct entry *entry, const ur_record_t *from,
-                 struct text *message)
-{
-    ur_record_t *record = &entry->record;
-
-    if (from != record)
-        *record = *from;
-    record_gather(record, message);
-
-    size_t size = message->length + 1;
-    char *heap = NULL;
-
-    /* A block much larger than the message would use up the history's allowance. */
-    if (size > RECORD_ROOM && message->on_heap && message->capacity / 4 <= size) {
-        heap = message->data;
-        size = message->capacity;
-        message->on_heap = false;
-    } else if (size > RECORD_ROOM && (heap = malloc(size))) {
-        record_copy(record, heap, size, record, "");
-    } else {
-        record_copy(record, entry->room, RECORD_ROOM, record, text_out_of_memory_note);
-    }
-    if (entry->heap)
-        store_release_heap(store, entry);
-    if (heap) {
-        entry->heap = heap;
-        entry->heap_size = (unsigned)size;
-        store->heap_bytes += size;
-    }
-}
-
-static void fill_makeshift(unsigned slot, ur_record_t record, struct text *message)
-{
-    struct makeshift *makeshift = &thread_results.makeshift;
-    /* The loader's own errors must not displace a result. */
-    bool displace = slot != LOADER_SLOT || !(makeshift->failed_slots & ~1U);
-
-    makeshift->failed_slots |= 1U << slot;
-    if (!displace)
-        return;
-    record_gather(&record, message);
-    record_copy(&makeshift->record, makeshift->room, sizeof makeshift->room, &record,
-                text_out_of_memory_note);
-    makeshift->slot = slot;
-}
-
-void store_add(unsigned slot, const ur_record_t *record, struct text *message)
-{
-    struct store *store = open_store();
-
-    if (LIKELY(store)) {
-        fill(store, store->free, record, message);
-        if (!record->thread_id)
-            store->free->record.thread_id = store->thread_id;
-        if (store_commit(store, slot))
-            store_tidy(store);
-    } else {
-        ur_record_t added = *record;
-
-        added.thread_id = added.thread_id ? added.thread_id : gettid();
-        added.sequence = ++thread_results.sequence;
-        thread_results.newest_slot = slot;
-        fill_makeshift(slot, added, message);
-    }
-    store_discard(message);
-}
-
-void store_amend(unsigned slot, const ur_record_t *record, struct text *message)
-{
-    struct store *store = open_store();
-
-    thread_results.edits++;
-    if (LIKELY(store))
-        fill(store, store->last[slot], record, message);
-    else
-        fill_makeshift(slot, *record, message);
-    store_discard(message);
-}
-
-void store_reinstate(unsigned slot, const ur_record_t *record, struct text *message)
-{
-    struct store *store = open_store();
-
-    thread_results.edits++;
-    if (LIKELY(store)) {
-        fill(store, store->free, record, message);
-        hold_as_last(store, slot);
-    } else {
-        fill_makeshift(slot, *record, message);
-    }
-    if (slot == thread_results.newest_slot)
-        thread_results.newest_slot = slot_of_highest_sequence();
-    else if (store_last(slot)->sequence > store_last(store_newest_slot())->sequence)
-        thread_results.newest_slot = slot;
-    store_discard(message);
-}
-
-void store_copy(store_function *keep, unsigned slot, const ur_record_t *record)
-{
-    struct text message;
-
-    store_compose(&message);
-    text_append(&message, record->message, record->message_length);
-    keep(slot, record, &message);
+    make_last(store, entry);
+    if (was_last || slot == LOADER_SLOT)
+        return &entry->copy.record;
+    if (slot == store->newest_slot || store->newest_slot == LOADER_SLOT)
+        store->newest_slot = find_newest(is_any);
+    else if (entry->copy.record.sequence > store_last(store->newest_slot)->sequence)
+        store->newest_slot = slot;
+    return &entry->copy.record;
 }
 
 void store_clear(unsigned slot)
 {
-    struct store *store = thread_results.store;
+    struct store *store = this_thread.store;
 
-    thread_results.edits++;
-    thread_results.makeshift.failed_slots &= ~(1U << slot);
-    if (store) {
-        store_let_go(store, store->last[slot]);
-        store->last[slot] = NULL;
-        store_sweep(store);
+    this_thread.lost_slots &= ~(1U << slot);
+    if (!store)
+        return;
+    store->edits++;
+    store->cleared_at[slot] = store->history.sequence;
+    pool_hold(&store->pool, &store->last[slot], NULL);
+    if (slot == store->newest_slot)
+        store->newest_slot = find_newest(is_any);
+}
+
+uint64_t store_mark(void)
+{
+    struct store *store = this_thread.store;
+
+    this_thread.marked = true;
+    return store ? store->marked_at = store->history.sequence : 0;
+}
+
+unsigned store_history(uint64_t mark, const ur_record_t *records[HISTORY_MOST])
+{
+    if (this_thread.store)
+        return history_list(&this_thread.store->history, mark, records);
+    records[0] = &record_lost;
+    return store_newest_slot() != LOADER_SLOT;
+}
+
+void store_list_hooked(unsigned slot, int64_t native, uint64_t since,
+                       struct hooked_failures *failures)
+{
+    struct store *store = this_thread.store;
+
+    failures->count = 0;
+    failures->some_forgotten = store && *pool_forgotten_at(&store->pool, native) > since;
+    for (size_t i = 0; store && i < POOL_SIZE; i++) {
+        const struct entry *entry = &store->pool.entries[i];
+        const ur_record_t *record = &entry->copy.record;
+
+        if (!entry->holders || entry->slot != slot || entry->hooked_at <= since ||
+            record->native != native)
+            continue;
+
+        unsigned place = failures->count++;
+
+        for (; place > 0 && failures->kept[place - 1]->sequence > record->sequence; place--)
+            failures->kept[place] = failures->kept[place - 1];
+        failures->kept[place] = record;
     }
+}
+
+bool store_has_moved_on(unsigned slot, const ur_record_t *record)
+{
+    const struct store *store = this_thread.store;
+
+    return record->sequence <= store->marked_at || record->sequence <= store->cleared_at[slot];
+}
+
+uint64_t store_before_unchecked_failure(unsigned slot)
+{
+    const struct entry *last = this_thread.store ? this_thread.store->last[slot] : NULL;
+
+    if (!last || !last->hooked_at || last->copy.record.line ||
+        store_has_moved_on(slot, &last->copy.record))
+        return journal_end();
+    return last->hooked_at - 1;
 }

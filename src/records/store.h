@@ -1,131 +1,79 @@
-/* One thread's results: the last of each adapter, and a short history. Both point into one pool of
- * entries, allocated at the thread's first result, so a result is written once. */
+/* One thread's results: the last of each adapter, and a short history.
+ *
+ * A thread allocates its store at its first result. If it cannot, it notes which slots failed, and
+ * those read as one static record that says so. Nothing here changes errno. */
 #ifndef RECORDS_STORE_H
 #define RECORDS_STORE_H
 
-#include "records/record.h"
+#include "base/thread_state.h"
+#include "records/history.h"
 
-enum { RECENT_COUNT = 16, ROOT_COUNT = 8 };
-/* What results that are only history may hold on the heap. Root causes get a largest message. */
-#define RECENT_BYTES MEBIBYTE
-#define ROOT_BYTES (MESSAGE_LIMIT + MEBIBYTE)
+#include <sys/queue.h>
 
-struct entry {
-    ur_record_t record;
-    unsigned holders;
-    unsigned heap_size;
-    char *heap; /* the strings, where `room` is too small */
-    struct entry *next_free;
-    char room[RECORD_ROOM];
-};
-
+/* Private to src/records. It is declared here so that store_last can be inlined in a query. */
 struct store {
     struct entry *last[SLOT_COUNT];
-    struct entry *recent[RECENT_COUNT]; /* indexed by sequence */
-    struct entry *free;                 /* never empty */
-    int64_t thread_id;
-    size_t heap_bytes;
-    struct entry *roots[ROOT_COUNT]; /* the first failure after each mark, newest first */
-    /* The last heap block let go, kept so that a run of long messages does not allocate. */
-    char *spare;
-    size_t spare_size;
-    bool exit_deferred;
-    struct entry pool[SLOT_COUNT + RECENT_COUNT + ROOT_COUNT + 1];
-};
-
-struct thread_results {
-    struct store *store; /* NULL before the first result */
-    uint64_t sequence;
     unsigned newest_slot;
-    bool marked;    /* since the last failure */
-    uint64_t edits; /* changes that take no sequence number */
-    /* What a thread keeps while it cannot allocate a store: its newest result, and which other
-     * slots have had one, so that none of them reads as a success. */
-    struct makeshift {
-        uint32_t failed_slots;
-        unsigned slot;
-        ur_record_t record;
-        char room[96];
-    } makeshift;
+    unsigned platformless_slot; /* of the latest result that named no platform */
+    int64_t thread_id;
+    uint64_t edits; /* counts the changes that take no sequence number */
+    /* The history's sequence number at the last mark, and at the last clear of each slot. */
+    uint64_t marked_at, cleared_at[SLOT_COUNT];
+    bool exit_deferred;
+    LIST_ENTRY(store) all;
+    struct history history;
+    struct pool pool;
 };
 
-extern HIDDEN THREAD_LOCAL struct thread_results thread_results;
 extern HIDDEN const ur_record_t record_lost;
 
 static inline const ur_record_t *store_last(unsigned slot)
 {
-    const struct store *store = thread_results.store;
+    const struct store *store = this_thread.store;
 
     if (LIKELY(store))
-        return LIKELY(store->last[slot]) ? &store->last[slot]->record : &record_none;
-    if (LIKELY(!(thread_results.makeshift.failed_slots >> slot & 1)))
-        return &record_none;
-    return slot == thread_results.makeshift.slot ? &thread_results.makeshift.record : &record_lost;
+        return LIKELY(store->last[slot]) ? &store->last[slot]->copy.record : &record_none;
+    return this_thread.lost_slots >> slot & 1 ? &record_lost : &record_none;
 }
 
 /* The slot this thread last recorded in, among those not cleared since; the loader's if none. */
 unsigned store_newest_slot(void);
+void store_make_newest(unsigned slot);
+/* The slot of this thread's newest result that names no platform; the loader's if it had none. */
+unsigned store_platformless_slot(void);
 /* Differs after any change to this thread's records. */
-static inline uint64_t store_revision(void)
-{
-    return thread_results.sequence + thread_results.edits;
-}
+uint64_t store_revision(void);
 
-/* Starts a message that one of the next three functions, or store_discard, must finish. */
-void store_compose(struct text *message);
-void store_discard(struct text *message);
+/* The next three copy `record`, whose strings may be those of a kept result. They return the copy,
+ * or `record` itself if there was no memory for one. */
 
-/* Each takes `record` with `message` in place of its own. They may quote the old record. */
 /* A new result, with the next sequence number. A thread id of 0 means this thread. */
-void store_add(unsigned slot, const ur_record_t *record, struct text *message);
-/* The same result in other words, in the history too. The slot must hold one. */
-void store_amend(unsigned slot, const ur_record_t *record, struct text *message);
-/* The slot's last result again, without adding to the history. It is the thread's newest only if
- * its sequence number says so. */
-void store_reinstate(unsigned slot, const ur_record_t *record, struct text *message);
-/* Does one of those three with the record's own message. */
-typedef void store_function(unsigned slot, const ur_record_t *record, struct text *message);
-void store_copy(store_function *keep, unsigned slot, const ur_record_t *record);
+const ur_record_t *store_add(unsigned slot, const ur_record_t *record);
+/* The same for a failure that a hook or a check macro caught, which also goes into the journal. */
+const ur_record_t *store_add_caught(unsigned slot, const ur_record_t *record);
+/* Makes an earlier result, perhaps in other words, the slot's last again. It replaces its old self
+ * in the history, and is the thread's newest only if its sequence number says so. */
+const ur_record_t *store_reinstate(unsigned slot, const ur_record_t *record);
 void store_clear(unsigned slot);
 
-/* `records` has room for all. Returns how many are newer than `mark`; the oldest is first. */
-enum { HISTORY_MOST = RECENT_COUNT + ROOT_COUNT };
-unsigned store_history(uint64_t mark, const ur_record_t **records);
+/* As urMarkHistory and urGetHistory. */
+uint64_t store_mark(void);
+unsigned store_history(uint64_t mark, const ur_record_t *records[HISTORY_MOST]);
 
-/* For the two halves of the store, and for recording a short message with no call but the copy. */
+/* The failures with one code that a slot's hook caught on this thread. */
+struct hooked_failures {
+    const ur_record_t *kept[HISTORY_MOST + 1]; /* oldest first */
+    unsigned count;
+    bool some_forgotten; /* there may have been others that no check macro took */
+};
 
-void store_release_heap(struct store *store, struct entry *entry);
-
-/* An entry that this frees still has its heap block, until store_sweep. */
-static inline void store_let_go(struct store *store, struct entry *entry)
-{
-    if (entry && !--entry->holders) {
-        entry->next_free = store->free;
-        store->free = entry;
-    }
-}
-
-void store_sweep(struct store *store);
-
-/* Makes the first free entry, which the caller fills in, the newest result. If it returns true the
- * caller must go on to store_tidy; until then every old message is still readable. */
-static inline bool store_commit(struct store *store, unsigned slot)
-{
-    struct entry *entry = store->free;
-    uint64_t sequence = ++thread_results.sequence;
-    struct entry *replaced = store->last[slot], *aged = store->recent[sequence % RECENT_COUNT];
-
-    thread_results.newest_slot = slot;
-    entry->record.sequence = sequence;
-    entry->holders = 2;
-    store->free = entry->next_free;
-    store->last[slot] = store->recent[sequence % RECENT_COUNT] = entry;
-    store_let_go(store, replaced);
-    store_let_go(store, aged);
-    return store->heap_bytes | thread_results.marked;
-}
-
-/* Keeps the newest result if it is a root cause, and holds the history to its allowance. */
-void store_tidy(struct store *store);
+/* Lists those caught since the journal's end was `since`. */
+void store_list_hooked(unsigned slot, int64_t native, uint64_t since,
+                       struct hooked_failures *failures);
+/* Whether the thread has marked its history, or cleared the slot, since it recorded `record`. */
+bool store_has_moved_on(unsigned slot, const ur_record_t *record);
+/* The journal's end just before a hook caught the slot's last result, if that is a hooked failure
+ * that no check macro has taken and the thread has not moved on from. Otherwise its end now. */
+uint64_t store_before_unchecked_failure(unsigned slot);
 
 #endif

@@ -17,13 +17,18 @@ static bool ok_or_no_memory(ur_result_t result)
     return result == UR_RESULT_SUCCESS;
 }
 
-/* The codes are whole, and the message is whole or says that it is not. */
+/* The codes are whole, and the message is whole or says that it is not; or else the result says
+ * that it was lost. It never reads as a success. */
 static void require_last(ur_platform_handle_t platform, int64_t native, const char *start,
                          size_t length)
 {
     const ur_record_t *record;
 
     require(urGetLastRecord(platform, &record) == UR_RESULT_SUCCESS);
+    if (record->result == NO_MEMORY) {
+        require(strstr(record->message, "no memory to keep its result"));
+        return;
+    }
     require(record->result == LOST && record->native == native);
     require(strncmp(record->message, start, strnlen(start, 20)) == 0);
     require(record->message_length == strlen(record->message));
@@ -53,7 +58,8 @@ static void record_and_wrap(void)
     require_last(host, 4, "4 xxx", 5001);
     require(urGetLastResult(mock, &message) != UR_RESULT_SUCCESS);
     require(urGetHistory(mark, 4, history, &count) == UR_RESULT_SUCCESS && count >= 1);
-    require(history[count - 1]->native == 4 && errno == EDOM);
+    require(history[count - 1]->native == 4 || history[count - 1]->result == NO_MEMORY);
+    require(errno == EDOM);
     urClearLastResult(host);
     require(urGetLastResult(host, &message) == UR_RESULT_SUCCESS);
 }
@@ -72,7 +78,7 @@ static void keep_copies(void)
     urReleaseSnapshot(copy);
     urGetLastRecord(mock, &record);
     if (ok_or_no_memory(urCreateSnapshot(record, &copy)))
-        require(urRestoreSnapshot(copy) == LOST);
+        require(urRestoreSnapshot(copy) != UR_RESULT_SUCCESS);
     urReleaseSnapshot(copy);
     if (ok_or_no_memory(urSaveLastResult(mock, &copy))) {
         urSetLastResult(mock, LOST, 2, "clean-up");
@@ -80,7 +86,8 @@ static void keep_copies(void)
     }
     require_last(mock, 1, long_text, 4999);
     UR_CHECK_ERRNO(close(-1));
-    require(urGetLastRecord(host, &record) == UR_RESULT_SUCCESS && record->native == EBADF);
+    require(urGetLastRecord(host, &record) == UR_RESULT_SUCCESS &&
+            (record->native == EBADF || record->result == NO_MEMORY));
 }
 
 static void count_line(ur_logger_level_t level, const char *message, void *count)

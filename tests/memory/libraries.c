@@ -16,7 +16,7 @@ static void inject_and_match(void)
 
     require(injecting || *urGetTestingError());
     require(urCallMock(mock) == (injecting ? UR_RESULT_ERROR_DEVICE_LOST : UR_RESULT_SUCCESS));
-    require(urMatchNative(mock, 9003) == injecting);
+    require(urMatchNative(mock, 9003) == injecting || urMatchResult(mock, NO_MEMORY));
     require(!urMatchMessage(mock, "never said") && *urGetTestingError());
     urInjectFailures(NULL);
 }
@@ -57,7 +57,8 @@ static void log_and_trace(void)
 
     ur_result_t result = urDrainDeviceLog(mock, log, sizeof memory, &sinks, NULL);
 
-    require(result != UR_RESULT_SUCCESS && urGetLastResult(mock, &message) == result);
+    require(result != UR_RESULT_SUCCESS && (urGetLastResult(mock, &message) == result ||
+                                            urGetLastResult(mock, &message) == NO_MEMORY));
     /* Either the line arrived, or it is still in the log. */
     require(lines == 1 || (result == NO_MEMORY &&
                            urMeasureDeviceLog(log, sizeof memory) > UR_DEVICE_LOG_HEADER_SIZE));

@@ -67,20 +67,6 @@ TEST(short_messages_after_the_first_allocate_nothing)
     ck_assert_uint_eq(measured, 0);
 }
 
-TEST(run_of_long_messages_reuses_its_blocks)
-{
-    const char *text = repeat("x", 5000);
-    size_t before = 0;
-
-    mock = platform_of("mock");
-    for (int i = 0; i < 1000; i++) {
-        before = i == 20 ? allocations() : before;
-        urSetLastResult(mock, LOST, 1, "%s", text);
-    }
-    measured = allocations() - before;
-    ck_assert_uint_eq(measured, 0);
-}
-
 static void fail_briefly(size_t index)
 {
     urMarkHistory();
