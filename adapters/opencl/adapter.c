@@ -3,6 +3,7 @@
 #include "explain/explain.h"
 #include "layer/layer.h"
 #include "state/commands.h"
+#include "state/startup.h"
 
 #include <string.h>
 
@@ -39,9 +40,15 @@ static ur_result_t probe(void)
 
     if (result != UR_RESULT_SUCCESS)
         return result;
-    for (cl_uint i = 0, count = driver_platforms(platforms); i < count; i++)
-        if (driver_devices(platforms[i], devices))
+    for (cl_uint i = 0, count = driver_platforms(platforms); i < count; i++) {
+        startup_begin_listing();
+
+        cl_uint found = driver_devices(platforms[i], devices);
+
+        startup_end_listing(platforms[i]);
+        if (found)
             return UR_RESULT_SUCCESS;
+    }
     return decline_with(UR_RESULT_ERROR_DEVICE_NOT_FOUND, tell_all_devices);
 }
 

@@ -1,7 +1,7 @@
 #include "driver.h"
 
 #include "common/library.h"
-#include "state/objects.h"
+#include "state/tracked.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
@@ -108,8 +108,7 @@ cl_uint driver_add_platforms(void)
 
         driver->clGetPlatformInfo(platforms[i], CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
         ur_link.loader->add_platform(ur_link.adapter, (ur_platform_handle_t)platforms[i], name);
-        objects_add(&(struct object){
-            .handle = platforms[i], .kind = KIND_PLATFORM, .platform = platforms[i], .root = true});
+        tracked_add_root(platforms[i], KIND_PLATFORM, platforms[i]);
     }
     return count;
 }

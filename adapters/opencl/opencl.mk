@@ -1,12 +1,13 @@
 PACKAGES += ocl-icd-opencl-dev
 OPENCL_CODES_OBJECT := $(call objects,adapters/opencl/codes.c)
-HAVE_OPENCL := $(call have,CL/cl_layer.h)
+HAVE_OPENCL := $(and $(HAVE_EXPLAIN),$(call have,CL/cl_layer.h))
 
 ifeq ($(HAVE_OPENCL),)
-$(call leave_out,opencl,the OpenCL adapter,ocl-icd-opencl-dev)
+$(call leave_out,opencl,the OpenCL adapter,ocl-icd-opencl-dev uthash-dev)
 else
 PRODUCTS += $(LIB)/urlast/liburlast_opencl.so
-$(LIB)/urlast/liburlast_opencl.so: $(ADAPTER_COMMON_OBJECTS) adapters/opencl/opencl.map $(CORE) \
+$(LIB)/urlast/liburlast_opencl.so: $(EXPLAIN) $(ADAPTER_COMMON_OBJECTS) \
+		adapters/opencl/opencl.map $(CORE) \
 		$(call objects,$(wildcard adapters/opencl/*.c adapters/opencl/*/*.c))
 	$(link_module)
 endif

@@ -32,7 +32,7 @@ TEST(memory_flags_are_named)
            "CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY, which are mutually exclusive");
     EXPECT(clCreateBuffer(context, CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_READ_ONLY, 64, NULL, NULL),
            "CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS");
-    EXPECT(clCreateBuffer(context, 1 << 20 | 1, 64, NULL, NULL), "unknown bits 0x100000");
+    EXPECT(clCreateBuffer(context, 1 << 20 | 1, 64, NULL, NULL), "has the bits 0x100000");
     EXPECT(clCreateBuffer(context, CL_MEM_SVM_ATOMICS, 64, NULL, NULL), "CL_MEM_SVM_ATOMICS");
     EXPECT(clCreateBufferWithProperties(context, (cl_mem_properties[]){CL_MEM_FLAGS, 1, 0}, 0, 64,
                                         NULL, NULL),
@@ -114,7 +114,7 @@ TEST(transfers_that_only_pocl_checks_are_explained)
            "size is 0");
     EXPECT(clEnqueueMigrateMemObjects(queue, 2, (cl_mem[]){buffer, foreign}, 0, NO_EVENTS),
            "mem_objects[1] belongs to context");
-    EXPECT(clEnqueueMigrateMemObjects(queue, 1, &buffer, 9, NO_EVENTS), "unknown bits 0x8",
+    EXPECT(clEnqueueMigrateMemObjects(queue, 1, &buffer, 9, NO_EVENTS), "has the bits 0x8",
            "CL_MIGRATE_MEM_OBJECT_HOST");
     EXPECT(clEnqueueMigrateMemObjects(queue, 0, &buffer, 0, NO_EVENTS), "num_mem_objects is 0");
     EXPECT(clSetMemObjectDestructorCallback(buffer, NULL, NULL), "pfn_notify is NULL");

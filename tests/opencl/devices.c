@@ -19,7 +19,8 @@ TEST_EACH(queries_are_explained_on_both_drivers, COUNT(drivers))
     EXPECT(clGetPlatformInfo(platform, CL_DEVICE_NAME, 99, host, NULL),
            "CL_DEVICE_NAME is not valid here; it is a query of clGetDeviceInfo");
     EXPECT(clGetMemObjectInfo(new_image(4, 4), CL_IMAGE_WIDTH, 8, host, NULL), "of clGetImageInfo");
-    EXPECT(clGetContextInfo(context, 0x4321, 99, host, NULL), "param_name 0x4321 is not a query");
+    EXPECT(clGetContextInfo(context, 0x4321, 99, host, NULL),
+           "the driver refuses param_name 0x4321");
     EXPECT(clGetDeviceInfo(device, CL_DEVICE_WARP_SIZE_NV, 4, host, NULL),
            "CL_DEVICE_WARP_SIZE_NV belongs to an extension");
     EXPECT(clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, 4, host, NULL), "CL_QUEUE_DEVICE needs 8");
@@ -45,7 +46,7 @@ TEST(a_missing_device_is_told_with_those_there_are)
            "no device of type CL_DEVICE_TYPE_GPU");
     ck_assert_ptr_eq(last_record()->platform, platform);
     EXPECT(clGetDeviceIDs(platform, 0, 1, &found, NULL), "device_type is 0");
-    EXPECT(clGetDeviceIDs(platform, 1 << 9, 1, &found, NULL), "unknown bits 0x200");
+    EXPECT(clGetDeviceIDs(platform, 1 << 9, 1, &found, NULL), "has the bits 0x200");
     EXPECT(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, &found, NULL), "num_entries is 0");
     EXPECT(clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 2, NULL, &(cl_uint){0}),
            "devices is NULL, but num_entries is 2");
@@ -122,7 +123,7 @@ TEST(queues_are_explained)
     start(POCL);
     EXPECT(queue_with(CL_QUEUE_PROFILING_ENABLE, CL_TRUE),
            "CL_QUEUE_PROFILING_ENABLE is a flag, and goes in the value of CL_QUEUE_PROPERTIES");
-    EXPECT(clCreateCommandQueue(context, device, 1 << 9, NULL), "unknown bits 0x200");
+    EXPECT(clCreateCommandQueue(context, device, 1 << 9, NULL), "has the bits 0x200");
     EXPECT(clCreateCommandQueue(context, device_of(OCLGRIND), 0, NULL), "is not in the context");
     EXPECT(clSetDefaultDeviceCommandQueue(context, device, queue), "on-device queues");
     EXPECT(clGetCommandQueueInfo(queue, CL_QUEUE_SIZE, 4, host, NULL), "only for on-device queues");

@@ -96,7 +96,7 @@ TEST(bad_handles_are_named_and_never_queried)
 
     fault_arm("clGetMemObjectInfo", CL_INVALID_MEM_OBJECT);
     EXPECT(clGetMemObjectInfo(buffer, CL_MEM_SIZE, 8, host, NULL),
-           "buffer that was already released");
+           "memory object that was already released");
     ck_assert_uint_le(fault_calls_seen(), calls + 2); /* the call itself, and clGetPlatformIDs */
 }
 END_TEST

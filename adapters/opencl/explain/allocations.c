@@ -1,48 +1,59 @@
 /* Shared virtual memory, and Intel's unified shared memory. */
 #include "memory.h"
 
-struct block {
-    uintptr_t inside, start;
-    size_t size; /* 0 if no allocation holds `inside` */
-    cl_context context;
-};
+#include "explain/ranges.h"
+#include "opencl/state/unseen.h"
 
-static bool find_block(const struct object *object, void *data)
+struct block block_holding(const void *pointer)
 {
-    struct block *block = data;
+    struct block block = {0};
 
-    if (object->kind == KIND_ALLOCATION && block->inside - (uintptr_t)object->handle < object->size)
-        *block =
-            (struct block){block->inside, (uintptr_t)object->handle, object->size, object->context};
-    return false;
-}
+    objects_lock();
 
-static struct block block_holding(const void *pointer)
-{
-    struct block block = {.inside = (uintptr_t)pointer};
+    struct object *allocation = ranges_find((uintptr_t)pointer);
 
-    objects_visit(find_block, &block);
+    if (allocation)
+        block = (struct block){(size_t)((uintptr_t)pointer - object_value(allocation)),
+                               facts_of(allocation)->size,
+                               reveal_pointer(facts_of(allocation)->context)};
+    objects_unlock();
     return block;
 }
 
-static void report_stray(struct why *why, const char *name, const void *pointer, cl_int code)
+static bool takes_any_host_pointer(const struct why *why)
 {
-    why_suspect(why, code, "%s %p %s", name, pointer,
-                objects_released_kind(pointer) == KIND_ALLOCATION
-                    ? "was already freed"
-                    : "is not inside any live SVM or USM allocation");
+    return why_limit(why, CL_DEVICE_SVM_CAPABILITIES) & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM ||
+           why_limit(why, CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL);
+}
+
+static void report_stray(struct why *why, const char *name, const void *pointer, cl_int code,
+                         bool frees)
+{
+    if (code != why->code)
+        return;
+    if (tracked_was_released(pointer, KIND_ALLOCATION))
+        (unseen_objects_possible() ? why_doubt : why_suspect)(
+            why, code, "%s %p is the address of an allocation that was already freed", name,
+            pointer);
+    else if (unseen_objects_possible() || (!frees && takes_any_host_pointer(why)))
+        why_doubt(why, code,
+                  "%s %p is in no SVM or USM allocation that urlast knows of, though the driver "
+                  "may take other memory",
+                  name, pointer);
+    else
+        why_suspect(why, code, "%s %p is not inside any live SVM or USM allocation", name, pointer);
 }
 
 static void check_pointer(struct why *why, const char *name, const void *pointer, size_t size,
                           bool may_be_host)
 {
     struct block block = block_holding(pointer);
-    size_t offset = block.inside - block.start;
+    size_t offset = block.offset;
 
     if (!pointer)
         why_suspect(why, CL_INVALID_VALUE, "%s is NULL", name);
     else if (!block.size && !may_be_host)
-        report_stray(why, name, pointer, CL_INVALID_VALUE);
+        report_stray(why, name, pointer, CL_INVALID_VALUE, false);
     if (!block.size)
         return;
     if (size > block.size - offset)
@@ -50,7 +61,7 @@ static void check_pointer(struct why *why, const char *name, const void *pointer
                    "size %s from %s, at offset %zu, is past the end of its allocation, which has "
                    "%zu bytes",
                    as_size(why, size), name, offset, block.size);
-    if (why->context && block.context != why->context)
+    if (why->context && block.context && block.context != why->context)
         why_suspect(why, why->code == CL_INVALID_CONTEXT ? why->code : CL_INVALID_VALUE,
                     "%s was allocated in context %p, but the call is for a different one, %p", name,
                     (void *)block.context, (void *)why->context);
@@ -60,11 +71,13 @@ static void check_start(struct why *why, const char *name, const void *pointer)
 {
     struct block block = block_holding(pointer);
 
-    check_pointer(why, name, pointer, 0, false);
-    if (block.size && block.inside != block.start)
+    check_pointer(why, name, pointer, 0, true);
+    if (pointer && !block.size)
+        report_stray(why, name, pointer, CL_INVALID_VALUE, true);
+    if (block.offset)
         why_broken(why, CL_INVALID_VALUE,
                    "%s is %zu bytes into an allocation of %zu bytes, not at its start", name,
-                   (size_t)(block.inside - block.start), block.size);
+                   block.offset, block.size);
 }
 
 static void check_request(struct why *why)
@@ -75,14 +88,14 @@ static void check_request(struct why *why)
 
     if (size == 0)
         why_broken(why, CL_INVALID_BUFFER_SIZE, "size is 0, and at least 1 byte is needed");
-    check_limit(why, CL_INVALID_BUFFER_SIZE, "size", size, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    check_memory_limit(why, CL_INVALID_BUFFER_SIZE, "size", size, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     if (__builtin_popcountll(alignment) > 1)
         why_broken(why, CL_INVALID_VALUE, "alignment %" PRIu64 " is not a power of two", alignment);
     else if (largest && alignment > largest)
-        why_suspect(why, CL_INVALID_VALUE,
-                    "alignment %" PRIu64 " exceeds the limit of %" PRIu64
-                    " bytes, the size of the largest data type of %s",
-                    alignment, largest, as_devices(why));
+        why_doubt(why, CL_INVALID_VALUE,
+                  "alignment %" PRIu64 " exceeds the limit of %" PRIu64
+                  " bytes that a driver must support, the size of the largest data type of %s",
+                  alignment, largest, as_devices(why));
 }
 
 bool check_svm(struct why *why)
@@ -192,5 +205,5 @@ void explain_usm_free(struct why *why)
 void check_shared_pointer(struct why *why, const char *name, const void *pointer, cl_int code)
 {
     if (pointer && !block_holding(pointer).size)
-        report_stray(why, name, pointer, code);
+        report_stray(why, name, pointer, code, false);
 }

@@ -1,6 +1,8 @@
 /* Making buffers, sub-buffers and pipes. */
 #include "memory.h"
 
+#include <string.h>
+
 void check_creation(struct why *why)
 {
     static const struct property_rule none[] = {{0}};
@@ -17,7 +19,8 @@ void check_creation(struct why *why)
     if (from_host && !has_pointer)
         why_broken(why, CL_INVALID_HOST_PTR, "flags has %s, but host_ptr is NULL",
                    as_flags(why, FLAGS_MEMORY, from_host));
-    if (!from_host && has_pointer)
+    /* Extensions have flags that give host_ptr other meanings. */
+    if (!from_host && has_pointer && !(flags & ~known_flags(FLAGS_MEMORY)))
         why_broken(why, CL_INVALID_HOST_PTR,
                    "host_ptr is not NULL, but flags (%s) has neither CL_MEM_COPY_HOST_PTR nor "
                    "CL_MEM_USE_HOST_PTR",
@@ -27,17 +30,21 @@ void check_creation(struct why *why)
 void explain_buffer(struct why *why)
 {
     size_t size = why_size(why, "size");
-    struct object block;
 
     check_creation(why);
     if (size == 0)
         why_broken(why, CL_INVALID_BUFFER_SIZE, "size is 0, and a buffer needs at least 1 byte");
-    check_limit(why, CL_INVALID_BUFFER_SIZE, "size", size, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
-    if (objects_get(why_pointer(why, "host_ptr"), &block) && block.kind == KIND_ALLOCATION &&
-        size > block.size)
+    check_memory_limit(why, CL_INVALID_BUFFER_SIZE, "size", size, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    if (!(why_number(why, "flags") & CL_MEM_USE_HOST_PTR))
+        return;
+
+    struct block block = block_holding(why_pointer(why, "host_ptr"));
+
+    if (block.size && size > block.size - block.offset)
         why_broken(why, CL_INVALID_BUFFER_SIZE,
-                   "size %zu exceeds the %zu bytes of the SVM allocation at host_ptr", size,
-                   block.size);
+                   "size %zu exceeds the %zu bytes of the SVM allocation at host_ptr%s", size,
+                   block.size - block.offset,
+                   block.offset ? phrase(why, ", which is %zu bytes into it", block.offset) : "");
 }
 
 void check_inherited_flags(struct why *why, const char *parent_name, cl_mem parent)
@@ -95,9 +102,8 @@ void explain_sub_buffer(struct why *why)
     if (parent)
         check_inherited_flags(why, "buffer", parent);
     if (type != CL_BUFFER_CREATE_TYPE_REGION) {
-        why_broken(why, CL_INVALID_VALUE,
-                   "buffer_create_type is %s, but must be CL_BUFFER_CREATE_TYPE_REGION",
-                   as_constant(why, type));
+        report_constant(why, CL_INVALID_VALUE, "buffer_create_type", type,
+                        "CL_BUFFER_CREATE_TYPE_REGION");
         return;
     }
     if (!peek(&region, why_pointer(why, "buffer_create_info"), sizeof region))
@@ -112,8 +118,8 @@ void explain_sub_buffer(struct why *why)
 void explain_pipe(struct why *why)
 {
     uint64_t packet = why_number(why, "pipe_packet_size");
-    cl_mem_flags other =
-        why_number(why, "flags") & ~(cl_mem_flags)(CL_MEM_READ_WRITE | CL_MEM_HOST_NO_ACCESS);
+    cl_mem_flags other = why_number(why, "flags") & known_flags(FLAGS_MEMORY) &
+                         ~(cl_mem_flags)(CL_MEM_READ_WRITE | CL_MEM_HOST_NO_ACCESS);
 
     check_feature(why, "pipes", CL_DEVICE_MAX_PIPE_ARGS);
     if (other)
@@ -122,7 +128,8 @@ void explain_pipe(struct why *why)
             "flags has %s, but a pipe takes only CL_MEM_READ_WRITE and CL_MEM_HOST_NO_ACCESS",
             as_flags(why, FLAGS_MEMORY, other));
     if (why_pointer(why, "properties"))
-        why_suspect(why, CL_INVALID_VALUE, "properties must be NULL");
+        why_doubt(why, CL_INVALID_VALUE,
+                  "properties is not NULL, and only an extension can give it a meaning");
     if (!packet || !why_number(why, "pipe_max_packets"))
         why_broken(why, CL_INVALID_PIPE_SIZE, "%s is 0, and at least 1 is needed",
                    packet ? "pipe_max_packets" : "pipe_packet_size");
@@ -131,32 +138,42 @@ void explain_pipe(struct why *why)
 }
 
 struct usage {
-    cl_context context;
     size_t bytes, count;
 };
 
-static bool add_usage(const struct object *object, void *data)
+static struct usage usage_of(cl_context handle)
 {
-    struct usage *usage = data;
+    struct usage usage = {0};
 
-    if (object->context == usage->context && object->size) {
-        usage->bytes = add_sizes(usage->bytes, object->size);
-        usage->count++;
+    objects_lock();
+
+    const struct object *context = tracked_find(handle, KIND_CONTEXT);
+
+    for (struct object *each = context ? context->children : NULL; each; each = each->next) {
+        const struct facts *facts = facts_of(each);
+        bool has_size =
+            facts->kind == KIND_BUFFER || (facts->kind == KIND_ALLOCATION &&
+                                           strcmp(facts->command.call, "clHostMemAllocINTEL") != 0);
+
+        if (has_size && facts->size && object_is_alive(each)) {
+            usage.bytes = add_sizes(usage.bytes, facts->size);
+            usage.count++;
+        }
     }
-    return false;
+    objects_unlock();
+    return usage;
 }
 
 void check_memory_in_use(struct why *why)
 {
-    struct usage usage = {.context = why->context};
     size_t wanted = why->call->entry->makes ? why_size(why, "size") : 0;
 
     if (why->code != CL_MEM_OBJECT_ALLOCATION_FAILURE || why->device_count != 1)
         return;
 
     uint64_t capacity = why_limit(why, CL_DEVICE_GLOBAL_MEM_SIZE);
+    struct usage usage = usage_of(why->context);
 
-    objects_visit(add_usage, &usage);
     if (capacity && add_sizes(usage.bytes, wanted) > capacity)
         why_suspect(why, why->code,
                     "the context's %zu live buffer%s and allocations take %zu bytes%s, and %s has "

@@ -24,7 +24,8 @@ bool check_built(struct why *why, cl_program program)
     for (cl_uint i = 0; i < why->device_count; i++) {
         cl_build_status status = build_status(program, why->devices[i]);
 
-        if (status == CL_BUILD_SUCCESS && !is_unlinked(binary_type(program, why->devices[i])))
+        if (status == BUILD_STATUS_UNKNOWN ||
+            (status == CL_BUILD_SUCCESS && !is_unlinked(binary_type(program, why->devices[i]))))
             return true;
         unlinked |= status == CL_BUILD_SUCCESS;
         worst = status < worst ? status : worst;
@@ -43,7 +44,7 @@ bool check_built(struct why *why, cl_program program)
     else if (worst == CL_BUILD_IN_PROGRESS)
         taken = why_broken(why, code, "the program's build is not finished (CL_BUILD_IN_PROGRESS)");
     else if ((taken = why_broken(why, code, "the program's last build failed (CL_BUILD_ERROR)")))
-        tell_build_logs(&why->text, program);
+        tell_failed_builds(&why->text, program, why->devices, why->device_count);
     return !taken;
 }
 
@@ -64,44 +65,48 @@ static void add_logs(struct why *why, const struct text *logs)
     why->rank = RANK_PROVEN;
 }
 
-static void add_logs_of(struct why *why, cl_program program)
+OUT_OF_LINE static void check_compiler_output(struct why *why, cl_program program, bool links)
 {
     struct text logs;
 
     text_start(&logs, MESSAGE_LIMIT);
-    tell_build_logs(&logs, program);
+    if (has_log(why->code))
+        tell_failed_builds(&logs, program, why->devices, why->devices_found);
+    check_options(why, true, links, logs.data);
     add_logs(why, &logs);
     text_free(&logs);
 }
 
-struct kernel_search {
-    cl_program program;
-    size_t count;
-    char name[KERNEL_NAME_SIZE];
-};
-
-static bool count_kernel(const struct object *object, void *data)
+/* Returns how many kernels of the program are alive, and copies the name of one. */
+static size_t count_kernels(cl_program handle, char name[KERNEL_NAME_SIZE])
 {
-    struct kernel_search *search = data;
+    size_t count = 0;
 
-    if (object->kind == KIND_KERNEL && object->parent == search->program && !search->count++)
-        memcpy(search->name, object->command.kernel, sizeof search->name);
-    return false;
+    objects_lock();
+
+    const struct object *program = tracked_find(handle, KIND_PROGRAM);
+
+    for (struct object *each = program ? program->children : NULL; each; each = each->next)
+        if (object_is_alive(each) && !count++)
+            memcpy(name, facts_of(each)->command.kernel, KERNEL_NAME_SIZE);
+    objects_unlock();
+    return count;
 }
 
-static void check_idle(struct why *why, cl_program program)
+OUT_OF_LINE static void check_idle(struct why *why, cl_program program)
 {
-    struct kernel_search search = {.program = program};
+    char name[KERNEL_NAME_SIZE];
 
     if (why->code != CL_INVALID_OPERATION)
         return;
-    objects_visit(count_kernel, &search);
-    if (search.count)
+
+    size_t count = count_kernels(program, name);
+
+    if (count)
         why_broken(why, why->code,
                    "the program still has %zu kernel object%s attached ('%s'%s); release them "
                    "before building again",
-                   search.count, plural(search.count), search.name,
-                   search.count > 1 ? " among them" : "");
+                   count, plural(count), name, count > 1 ? " among them" : "");
     for (cl_uint i = 0; i < why->device_count; i++)
         if (build_status(program, why->devices[i]) == CL_BUILD_IN_PROGRESS)
             why_broken(why, why->code, "an earlier build of the program for %s is not finished",
@@ -118,13 +123,13 @@ static void check_tool(struct why *why, cl_int code, const char *tool, cl_device
 
 static void check_build(struct why *why, bool links)
 {
-    cl_program program = why_handle(why, "program");
-    struct object object;
+    struct tracked object;
 
-    if (!objects_get(program, &object))
+    if (!why_tracked(why, "program", &object))
         return;
 
-    const char *maker = object.command.call;
+    cl_program program = object.handle;
+    const char *maker = object.facts.command.call;
     bool has_source = !maker || strstr(maker, "WithSource") || strstr(maker, "WithIL");
 
     check_idle(why, program);
@@ -133,14 +138,12 @@ static void check_build(struct why *why, bool links)
                     "the program came from %s, so it has no source to %s", maker,
                     links ? "build" : "compile");
     check_tool(why, CL_COMPILER_NOT_AVAILABLE, "compiler", CL_DEVICE_COMPILER_AVAILABLE);
-    check_options(why, true, links);
     if (!has_source && strstr(maker, "WithBinary"))
         why_suspect(why, CL_INVALID_BINARY,
                     "the program's binary is not one that %s accepts; if it comes from a cache, "
                     "that may be stale",
                     as_devices(why));
-    if (has_log(why->code) && !why->doubtful_handle)
-        add_logs_of(why, program);
+    check_compiler_output(why, program, links);
 }
 
 void explain_build(struct why *why)
@@ -160,34 +163,55 @@ void explain_compile(struct why *why)
     check_build(why, false);
 }
 
-static void check_inputs(struct why *why)
+/* Returns NULL if the input can be linked for the device, or if that is not known. */
+static const char *fault_of_input(cl_program input, cl_device_id device)
 {
+    cl_build_status status = build_status(input, device);
+    cl_program_binary_type type = binary_type(input, device);
+
+    if (status == CL_BUILD_ERROR)
+        return "failed to compile";
+    if (status == CL_BUILD_IN_PROGRESS)
+        return "is still being compiled";
+    if (type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE)
+        return "is already an executable";
+    return status == CL_BUILD_NONE && !is_unlinked(type) ? "was never compiled" : NULL;
+}
+
+static bool is_of_context(const struct why *why, cl_program program)
+{
+    struct tracked known;
+
+    return tracked_get(program, KIND_PROGRAM, &known) && known.context == why->context;
+}
+
+static void check_inputs(struct why *why, cl_device_id device)
+{
+    const char *fault = NULL;
+    size_t faulty = 0;
+    bool any_compiled = false;
     cl_program input;
 
     for (size_t i = 0; i < why_number(why, "num_input_programs") && i < LONGEST_LIST; i++) {
         if (!PEEK_ELEMENT(&input, why_pointer(why, "input_programs"), i) ||
-            !is_live(input, KIND_PROGRAM))
+            !is_of_context(why, input))
             return;
-        for (cl_uint j = 0; j < why->device_count; j++) {
-            cl_build_status status = build_status(input, why->devices[j]);
-            cl_program_binary_type type = binary_type(input, why->devices[j]);
-            const char *state = "was never compiled";
 
-            if (status == CL_BUILD_ERROR)
-                state = "failed to compile";
-            else if (status == CL_BUILD_IN_PROGRESS)
-                state = "is still being compiled";
-            else if (type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE)
-                state = "is already an executable";
-            else if (is_unlinked(type))
-                continue;
-            (why->device_count == 1 ? why_broken : why_suspect)(
-                why, CL_INVALID_OPERATION,
-                "input_programs[%zu] %s for %s; a link takes only compiled objects from "
-                "clCompileProgram, and libraries",
-                i, state, as_device(why, why->devices[j]));
+        const char *found = fault_of_input(input, device);
+
+        any_compiled |= !found;
+        if (found && !fault) {
+            fault = found;
+            faulty = i;
         }
     }
+    /* A link for several devices may leave out one for which no input is compiled. */
+    if (fault)
+        (any_compiled || why->device_count == 1 ? why_broken : why_doubt)(
+            why, CL_INVALID_OPERATION,
+            "input_programs[%zu] %s for %s; a link takes only compiled objects from "
+            "clCompileProgram, and libraries",
+            faulty, fault, as_device(why, device));
 }
 
 /* Shared with a callback that may come late, so whoever is done with it last frees it. */
@@ -212,9 +236,23 @@ static void CL_CALLBACK take_link_log(cl_program program, void *data)
         drop_link_log(log);
 }
 
+/* The driver may have failed before it read them. */
+OUT_OF_LINE static bool has_readable_options(const struct why *why)
+{
+    const char *pointer = why_pointer(why, "options");
+    struct text options;
+
+    text_start(&options, MESSAGE_LIMIT);
+
+    bool readable = !pointer || peek_string(&options, pointer);
+
+    text_free(&options);
+    return readable;
+}
+
 /* Some drivers return no program from a failed link, and show it only to a callback. Adding one
  * to the program's own call could make that asynchronous, so the link is made again. */
-static void add_logs_of_second_link(struct why *why)
+static void tell_logs_of_second_link(const struct why *why, struct text *logs)
 {
     struct link_log *log = calloc(1, sizeof *log);
 
@@ -229,22 +267,33 @@ static void add_logs_of_second_link(struct why *why)
 
     /* With no program returned, no callback is still to come. */
     if (atomic_exchange(&log->half_done, true) || !program) {
-        add_logs(why, &log->text);
+        text_append_string(logs, log->text.data);
         drop_link_log(log);
     }
     if (program)
         driver->clReleaseProgram(program);
 }
 
+static bool may_link_again(const struct why *why)
+{
+    return (why->code == CL_LINK_PROGRAM_FAILURE || why->code == CL_INVALID_LINKER_OPTIONS) &&
+           !why->doubtful_handle && why->device_count && trials_are_safe() &&
+           has_readable_options(why);
+}
+
 void explain_link(struct why *why)
 {
-    check_inputs(why);
+    struct text logs;
+
+    for (cl_uint i = 0; i < why->device_count; i++)
+        check_inputs(why, why->devices[i]);
     check_tool(why, CL_LINKER_NOT_AVAILABLE, "linker", CL_DEVICE_LINKER_AVAILABLE);
-    check_options(why, false, true);
-    if (!has_log(why->code) || why->doubtful_handle)
-        return;
-    if (why->call->result)
-        add_logs_of(why, why->call->result);
-    else
-        add_logs_of_second_link(why);
+    text_start(&logs, MESSAGE_LIMIT);
+    if (why->call->result && has_log(why->code))
+        tell_failed_builds(&logs, why->call->result, why->devices, why->devices_found);
+    else if (!why->call->result && may_link_again(why))
+        tell_logs_of_second_link(why, &logs);
+    check_options(why, false, true, logs.data);
+    add_logs(why, &logs);
+    text_free(&logs);
 }

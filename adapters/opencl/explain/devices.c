@@ -1,19 +1,28 @@
 /* Finding and splitting devices, and making contexts of them. */
 #include "why.h"
 
+/* The ICD loader chooses a platform for NULL, and its first device shows which. */
+OUT_OF_LINE static cl_platform_id default_platform(void)
+{
+    cl_device_id devices[MAX_DEVICES];
+
+    if (!driver_devices(NULL, devices))
+        return NULL;
+    return ASK(cl_platform_id, clGetDeviceInfo, devices[0], CL_DEVICE_PLATFORM);
+}
+
 static void check_type_present(struct why *why, cl_platform_id platform)
 {
     cl_device_type type = why_number(why, "device_type");
-    cl_device_id devices[MAX_DEVICES];
     cl_uint found = 0;
 
-    if (!type) {
+    if (!type)
         why_broken(why, CL_INVALID_DEVICE_TYPE, "device_type is 0, which names no type of device");
+    /* With another code the driver may not have started, and asking would start it. */
+    if (!type || why->code != CL_DEVICE_NOT_FOUND)
         return;
-    }
-    /* The ICD loader chooses a platform for NULL, and its first device shows which. */
-    if (!platform && driver_devices(NULL, devices))
-        platform = ASK(cl_platform_id, clGetDeviceInfo, devices[0], CL_DEVICE_PLATFORM);
+    if (!platform)
+        platform = default_platform();
     if (!why->platform)
         why->platform = platform;
     if (driver->clGetDeviceIDs(platform, type, 0, NULL, &found) != CL_DEVICE_NOT_FOUND ||
@@ -34,19 +43,18 @@ static void check_context_devices(struct why *why, cl_platform_id platform)
 {
     const void *list = why_pointer(why, "devices");
     const char *owner = platform ? "CL_CONTEXT_PLATFORM" : "that of devices[0]";
-    struct object object;
+    struct tracked object;
     cl_device_id device;
 
     for (size_t i = 0; i < why_number(why, "num_devices") && i < MAX_DEVICES; i++) {
-        if (!PEEK_ELEMENT(&device, list, i) || !objects_get(device, &object) ||
-            object.kind != KIND_DEVICE)
+        if (!PEEK_ELEMENT(&device, list, i) || !tracked_get(device, KIND_DEVICE, &object))
             return;
         if (!platform)
             platform = object.platform;
         if (object.platform && object.platform != platform)
             why_broken(why, CL_INVALID_DEVICE, "devices[%zu], %s, is of another platform than %s",
                        i, as_device(why, device), owner);
-        if (!device_number(device, CL_DEVICE_AVAILABLE))
+        if (why->code == CL_DEVICE_NOT_AVAILABLE && !device_number(device, CL_DEVICE_AVAILABLE))
             why_broken(why, CL_DEVICE_NOT_AVAILABLE,
                        "devices[%zu], %s, is not available (CL_DEVICE_AVAILABLE is false)", i,
                        as_device(why, device));
@@ -84,10 +92,7 @@ void explain_context(struct why *why)
 
 void explain_gl_sharing(struct why *why)
 {
-    for (cl_uint i = 0; i < why->device_count; i++)
-        if (device_has_extension(why->devices[i], "cl_khr_gl_sharing"))
-            return;
-    if (why->device_count)
+    if (why_devices_lack_extension(why, "cl_khr_gl_sharing"))
         why_broken(why, CL_INVALID_CONTEXT,
                    "%s cannot share with OpenGL: it lacks cl_khr_gl_sharing", as_devices(why));
 }

@@ -2,13 +2,25 @@
 #include "why.h"
 
 #include "opencl/state/notes.h"
+#include "opencl/state/startup.h"
 #include "opencl/state/waiters.h"
 
 #include <string.h>
 
-static cl_int status_of(cl_event event)
+enum { STATUS_UNKNOWN = CL_QUEUED + 1 };
+
+/* This query takes the event's lock. PoCL holds that while it runs a callback for any stage but the
+ * last, and in a forked child it may be held for good. */
+static cl_int status_of(const struct tracked *event)
 {
-    return ASK(cl_int, clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+    cl_int status = STATUS_UNKNOWN;
+
+    if (event->facts.user_event && event->facts.settled)
+        return event->facts.status;
+    if (!event->facts.early_callback && !startup_was_in_parent())
+        driver->clGetEventInfo(event->handle, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status,
+                               &status, NULL);
+    return status;
 }
 
 static void tell_command(struct text *text, const struct command *command)
@@ -28,23 +40,27 @@ static void tell_status(struct text *text, cl_int status)
         text_append_format(text, " (%s)", name);
 }
 
-static void tell_failure(struct text *text, const struct object *event, cl_int status)
+static void tell_failure(struct text *text, const struct tracked *event, cl_int status)
 {
-    struct object gate;
-
-    if (event->user_event) {
+    if (event->facts.user_event) {
         text_append_format(text, "a user event that was set to the negative ");
         tell_status(text, status);
         return;
     }
     text_append_format(text, "the event of ");
-    tell_command(text, &event->command);
+    tell_command(text, &event->facts.command);
     text_append_format(text, ", which failed with ");
     tell_status(text, status);
-    if (objects_get(event->gate.handle, &gate) && gate.serial == event->gate.serial &&
-        gate.status < 0) {
+
+    objects_lock();
+
+    const struct facts *gate = facts_of(tracked_find_same(event->facts.gate, KIND_EVENT));
+    cl_int gate_status = gate ? gate->status : 0;
+
+    objects_unlock();
+    if (gate_status < 0) {
         text_append_format(text, " after waiting for a user event that was set to ");
-        tell_status(text, gate.status);
+        tell_status(text, gate_status);
     }
     waiters_reported(event);
 }
@@ -53,16 +69,16 @@ void check_failed_events(struct why *why)
 {
     const char *name = why_has(why, "event_list") ? "event_list" : "event_wait_list";
     const union value *list = call_named(why->call, name);
-    struct object event;
+    struct tracked event;
     cl_event handle;
 
     for (size_t i = 0; list && i < list[-1].number && i < LONGEST_LIST; i++) {
         if (!PEEK_ELEMENT(&handle, list->pointer, i))
             return;
-        if (!objects_get(handle, &event) || event.kind != KIND_EVENT)
+        if (!tracked_get(handle, KIND_EVENT, &event))
             continue;
 
-        cl_int status = status_of(handle);
+        cl_int status = status_of(&event);
 
         if (status < 0 &&
             why_broken(why, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "%s[%zu] is ", name, i))
@@ -82,10 +98,10 @@ static void report_late(const struct call *call, cl_platform_id platform, cl_int
 void explain_ended_command(const struct call *call, cl_command_queue queue,
                            const struct command *command, cl_int gate_status)
 {
-    struct object object;
+    struct tracked object;
     struct text text;
 
-    objects_get(queue, &object);
+    tracked_get(queue, KIND_QUEUE, &object);
     text_start(&text, MESSAGE_LIMIT);
     text_append_format(&text, "the call returned success, but ");
     tell_command(&text, command);
@@ -95,7 +111,7 @@ void explain_ended_command(const struct call *call, cl_command_queue queue,
     report_late(call, object.platform, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, &text);
 }
 
-void explain_polled(const struct call *call, const struct object *event, cl_int status)
+void explain_polled(const struct call *call, const struct tracked *event, cl_int status)
 {
     struct text text;
 
@@ -105,15 +121,16 @@ void explain_polled(const struct call *call, const struct object *event, cl_int 
     report_late(call, event->platform, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, &text);
 }
 
-void explain_failed_launch(const struct call *call, const struct object *event, cl_int code)
+void explain_failed_launch(const struct call *call, cl_platform_id platform,
+                           const struct command *launch, cl_int code)
 {
     struct text text;
 
     text_start(&text, MESSAGE_LIMIT);
     text_append_format(
         &text, "kernel '%s': it was enqueued, and failed when the sync option waited for it",
-        event->command.kernel);
-    report_late(call, event->platform, code, &text);
+        launch->kernel);
+    report_late(call, platform, code, &text);
 }
 
 static const char *as_progress(cl_int status)
@@ -129,23 +146,22 @@ static const char *as_progress(cl_int status)
 void explain_user_status(struct why *why)
 {
     cl_int wanted = (cl_int)why_number(why, "execution_status");
-    cl_event handle = why_handle(why, "event");
-    struct object event;
+    struct tracked event;
 
     if (wanted > CL_COMPLETE)
         why_broken(why, CL_INVALID_VALUE,
                    "execution_status is %d (%s), but must be CL_COMPLETE (0) or negative", wanted,
                    as_progress(wanted));
-    if (!objects_get(handle, &event))
+    if (!why_tracked(why, "event", &event))
         return;
-    if (ASK(cl_command_type, clGetEventInfo, handle, CL_EVENT_COMMAND_TYPE) != CL_COMMAND_USER) {
+    if (event.facts.command.call && !event.facts.user_event) {
         if (why_broken(why, CL_INVALID_EVENT,
                        "event is not a user event from clCreateUserEvent; it belongs to "))
-            tell_command(&why->text, &event.command);
+            tell_command(&why->text, &event.facts.command);
         return;
     }
 
-    cl_int status = status_of(handle);
+    cl_int status = status_of(&event);
 
     if (status <= CL_COMPLETE)
         why_broken(why, CL_INVALID_OPERATION,
@@ -167,23 +183,23 @@ void explain_event_callback(struct why *why)
 void explain_profiling(struct why *why)
 {
     const cl_int code = CL_PROFILING_INFO_NOT_AVAILABLE;
-    cl_event handle = why_handle(why, "event");
-    struct object event;
+    struct tracked event;
 
-    if (!objects_get(handle, &event) || why->code != code)
+    if (!why_tracked(why, "event", &event) || why->code != code)
         return;
-    if (event.user_event) {
+    if (event.facts.user_event) {
         why_broken(why, code, "event is a user event, and those have no profiling times");
         return;
     }
 
-    cl_int status = status_of(handle);
+    cl_int status = status_of(&event);
 
-    if (event.command.call && !event.profiled) {
+    if (event.facts.command.call && !event.facts.profiled) {
         why_broken(why, code, "the queue that ran %s was created without CL_QUEUE_PROFILING_ENABLE",
-                   event.command.call);
-    } else if (status > CL_COMPLETE && why_broken(why, code, "the event of ")) {
-        tell_command(&why->text, &event.command);
+                   event.facts.command.call);
+    } else if (status > CL_COMPLETE && status != STATUS_UNKNOWN &&
+               why_broken(why, code, "the event of ")) {
+        tell_command(&why->text, &event.facts.command);
         text_append_format(&why->text,
                            " is still %s, not CL_COMPLETE; wait for it with clWaitForEvents first",
                            as_progress(status));

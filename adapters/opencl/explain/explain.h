@@ -10,13 +10,13 @@ void explain_call(const struct call *call);
 /* The call succeeded, but learnt that a command did not. */
 void explain_ended_command(const struct call *call, cl_command_queue queue,
                            const struct command *command, cl_int gate_status);
-void explain_polled(const struct call *call, const struct object *event, cl_int status);
-void explain_failed_launch(const struct call *call, const struct object *event, cl_int code);
+void explain_polled(const struct call *call, const struct tracked *event, cl_int status);
+void explain_failed_launch(const struct call *call, cl_platform_id platform,
+                           const struct command *launch, cl_int code);
 
 /* These append, and work with no layer too. */
 void tell_why_no_platform(struct text *text);
 void tell_all_devices(struct text *text);
-void tell_platforms(struct text *text, cl_platform_id first);
 /* Returns the program's platform. */
 cl_platform_id tell_build_logs(struct text *text, cl_program program);
 

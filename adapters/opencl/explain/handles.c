@@ -2,6 +2,7 @@
 #include "why.h"
 
 #include "opencl/state/notes.h"
+#include "opencl/state/unseen.h"
 
 #include <string.h>
 
@@ -14,20 +15,45 @@ struct reference {
     bool is_queue;
 };
 
+static void report_released(struct why *why, const char *name, const void *handle, const char *noun,
+                            cl_int code)
+{
+    if (unseen_objects_possible())
+        why_doubt(why, code, "%s (%p) has the address of %s %s that was already released", name,
+                  handle, article(noun), noun);
+    else
+        why_suspect(why, code, "%s (%p) is %s %s that was already released", name, handle,
+                    article(noun), noun);
+}
+
+/* A driver may keep a released object while commands use it, and then still takes its handle. So
+ * all of this is told only if the driver's code says that it refused the handle. */
 static void check_dead(struct why *why, const char *name, const void *handle, enum kind kind,
                        cl_int code)
 {
-    enum kind released = objects_released_kind(handle);
     const char *wanted = name_of_kind(kind);
+    enum kind actual = tracked_kind(handle);
+    struct tracked object;
     void *inside;
 
-    /* A driver keeps a released object while others use it, and then still takes its handle. */
-    if (released)
-        why_suspect(why, code, "%s (%p) is %s %s that was already released", name, handle,
-                    article(name_of_kind(released)), name_of_kind(released));
+    if (!actual && tracked_recall(handle, kind, &object))
+        why_doubt(why, code,
+                  "the program no longer holds %s (%p), and only some drivers keep %s %s alive for "
+                  "the objects that remain",
+                  name, handle, article(wanted), wanted);
+    else if (tracked_was_released(handle, kind))
+        report_released(why, name, handle, wanted, code);
+    else if (actual)
+        why_broken(why, code, "%s is %s %s, not %s %s", name, article(name_of_kind(actual)),
+                   name_of_kind(actual), article(wanted), wanted);
     else if (code == why->code && peek(&inside, handle, sizeof inside) && is_live(inside, kind))
         why_suspect(why, code, "%s (%p) is the address of %s %s handle, not the handle itself",
                     name, handle, article(wanted), wanted);
+    else if (unseen_objects_possible())
+        why_doubt(why, code,
+                  "urlast does not know %s (%p) as %s %s, but has not seen every call that could "
+                  "make one",
+                  name, handle, article(wanted), wanted);
     else
         why_suspect(why, code,
                     "%s (%p) is not a live %s: no OpenCL call returned it, or it was released",
@@ -37,62 +63,63 @@ static void check_dead(struct why *why, const char *name, const void *handle, en
 bool check_handle(struct why *why, const char *name, const void *handle, enum kind kind,
                   cl_int code)
 {
-    struct object object;
-
     if (why->code == code_of_kind(kind))
         code = why->code;
-    if (objects_get(handle, &object) && kinds_agree(object.kind, kind))
+    if (is_live(handle, kind))
         return true;
     why->doubtful_handle = true;
-    if (object.kind) {
-        const char *found = name_of_kind(object.kind), *wanted = name_of_kind(kind);
-
-        why_broken(why, code, "%s is %s %s, not %s %s", name, article(found), found,
-                   article(wanted), wanted);
-    } else if (handle) {
+    if (handle)
         check_dead(why, name, handle, kind, code);
-    } else if (why_broken(why, code, "%s is NULL", name)) {
+    else if (why_broken(why, code, "%s is NULL", name))
         notes_tell_null_result(&why->text, kind);
-    }
     return false;
 }
 
 static cl_device_id root_of(cl_device_id device)
 {
-    for (int depth = 0; depth < MAX_DEVICES; depth++) {
-        cl_device_id parent = ASK(cl_device_id, clGetDeviceInfo, device, CL_DEVICE_PARENT_DEVICE);
+    struct tracked known;
 
-        if (!parent)
-            break;
-        device = parent;
-    }
+    while (tracked_recall(device, KIND_DEVICE, &known) && known.parent)
+        device = known.parent;
     return device;
 }
 
-static void check_membership(struct why *why, const char *name, cl_device_id device)
+static bool has_device(const cl_device_id *devices, cl_uint count, cl_device_id device)
+{
+    for (cl_uint i = 0; i < count; i++)
+        if (devices[i] == device)
+            return true;
+    return false;
+}
+
+OUT_OF_LINE static void check_membership(struct why *why, const char *name, cl_device_id device)
 {
     cl_device_id members[MAX_DEVICES];
     cl_program program = why_handle(why, "program");
     cl_uint count =
         ASK_ARRAY(members, MAX_DEVICES, clGetContextInfo, why->context, CL_CONTEXT_DEVICES);
-    bool member = false, related = false;
+    bool member = has_device(members, count, device), related = false;
 
-    for (cl_uint i = 0; i < count; i++) {
-        member |= members[i] == device;
+    for (cl_uint i = 0; i < count; i++)
         related |= root_of(members[i]) == root_of(device);
+    /* A driver must not be asked about a device that may be another driver's. */
+    if (count && !related) {
+        why->doubtful_handle = true;
+        why->device_count = why->devices_found = 0;
     }
-    why->doubtful_handle |= count && !related;
-    if (count && !member)
-        (related ? why_suspect : why_broken)(
+    /* PoCL lists the root device in place of the sub-devices that a context was made of. */
+    if (count && !member &&
+        (related ? why_doubt : why_broken)(
             why, CL_INVALID_DEVICE, "%s, %s, is not in the context, which has %s%s", name,
             as_device(why, device), as_device(why, members[0]),
-            count > 1 ? phrase(why, " and %u more", count - 1) : "");
+            count > 1 ? phrase(why, " and %u more", count - 1) : "") &&
+        related)
+        text_append_format(&why->text,
+                           "; a sub-device is distinct from its parent and its siblings");
     if (!member || !program || why->code != CL_INVALID_DEVICE)
         return;
     count = ASK_ARRAY(members, MAX_DEVICES, clGetProgramInfo, program, CL_PROGRAM_DEVICES);
-    while (count && members[count - 1] != device)
-        count--;
-    if (!count)
+    if (count && !has_device(members, count, device))
         why_suspect(why, CL_INVALID_DEVICE, "%s, %s, is not one of the program's devices", name,
                     as_device(why, device));
 }
@@ -112,10 +139,15 @@ static void check_sub_buffer_origin(struct why *why, const char *name, cl_mem me
 static void check_one(struct why *why, struct reference *first, const char *name, void *handle,
                       enum kind kind, cl_int code)
 {
-    struct object object;
+    struct tracked object;
 
-    if (!check_handle(why, name, handle, kind, code) || !objects_get(handle, &object))
+    if (!check_handle(why, name, handle, kind, code) || !tracked_get(handle, kind, &object))
         return;
+    if (!object.held)
+        why_doubt(why, code,
+                  "the program no longer holds %s (%p); other objects keep it alive, but a driver "
+                  "need not take it",
+                  name, handle);
     if (kind == KIND_DEVICE && why->context)
         check_membership(why, name, handle);
     if (kind == KIND_BUFFER && why->queue && why->code == CL_MISALIGNED_SUB_BUFFER_OFFSET)
@@ -167,7 +199,7 @@ void check_handles(struct why *why)
         if (value->pointer || parameter->required)
             check_one(why, &first, parameter->name, value->pointer, kind, code_of_kind(kind));
         else if (kind != KIND_QUEUE)
-            why_suspect(why, code_of_kind(kind), "%s is NULL, and the driver needs it here",
-                        parameter->name);
+            why_doubt(why, code_of_kind(kind), "%s is NULL, which not every driver takes here",
+                      parameter->name);
     }
 }

@@ -1,7 +1,7 @@
 /* Which pairs of channel order and type there are, and which a context has. */
 #include "memory.h"
 
-enum { MOST_FORMATS = 512, ORDERS_TOLD = 12 };
+enum { ORDERS_TOLD = 12 };
 
 static size_t channel_count(cl_channel_order order)
 {
@@ -66,7 +66,7 @@ static void tell_alternatives(struct why *why, cl_image_format format,
 }
 
 static void report_unsupported(struct why *why, cl_image_format format, cl_mem_object_type type,
-                               const cl_image_format *formats, size_t count)
+                               cl_mem_flags access, const cl_image_format *formats, size_t count)
 {
     bool packed;
     cl_channel_order order = format.image_channel_order;
@@ -74,16 +74,17 @@ static void report_unsupported(struct why *why, cl_image_format format, cl_mem_o
     bool known_type = type_size(data, &packed);
     const cl_int invalid = CL_INVALID_IMAGE_FORMAT_DESCRIPTOR;
 
-    if (!channel_count(order) && order != CL_DEPTH_STENCIL)
+    if (!channel_count(order) && order != CL_DEPTH_STENCIL && !may_be_extension(order))
         why_broken(why, invalid, "image_channel_order %s is not a channel order%s",
                    as_constant(why, order),
                    channel_count(data) ? "; it and image_channel_data_type look swapped" : "");
-    else if (!known_type)
+    else if (!known_type && !may_be_extension(data))
         why_broken(why, invalid, "image_channel_data_type %s is not a channel type",
                    as_constant(why, data));
     else if (why_broken(why, why->code == invalid ? invalid : CL_IMAGE_FORMAT_NOT_SUPPORTED,
-                        "format %s is not supported by %s for %s", as_format(why, format),
-                        as_devices(why), as_constant(why, type))) {
+                        "format %s is not supported by %s for %s with %s", as_format(why, format),
+                        as_devices(why), as_constant(why, type),
+                        as_flags(why, FLAGS_MEMORY, access))) {
         if ((order == CL_RGB || order == CL_RGBx) && !packed)
             text_append_format(&why->text,
                                "; %s is valid only with a packed type such as CL_UNORM_SHORT_565",
@@ -92,21 +93,33 @@ static void report_unsupported(struct why *why, cl_image_format format, cl_mem_o
     }
 }
 
-void check_format(struct why *why, cl_image_format format, cl_mem_object_type type)
+static bool has_format(const cl_image_format *formats, cl_uint count, cl_image_format format)
 {
-    cl_mem_flags access =
-        why_number(why, "flags") & (CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY);
-    cl_image_format formats[MOST_FORMATS];
-    cl_uint count = 0;
-
-    if (!why->context ||
-        driver->clGetSupportedImageFormats(why->context, access ? access : CL_MEM_READ_WRITE, type,
-                                           MOST_FORMATS, formats, &count) != CL_SUCCESS ||
-        count > MOST_FORMATS)
-        return;
     for (cl_uint i = 0; i < count; i++)
         if (formats[i].image_channel_order == format.image_channel_order &&
             formats[i].image_channel_data_type == format.image_channel_data_type)
-            return;
-    report_unsupported(why, format, type, formats, count);
+            return true;
+    return false;
+}
+
+void check_format(struct why *why, cl_image_format format, cl_mem_object_type type,
+                  cl_mem_flags flags)
+{
+    cl_mem_flags access = flags & MEMORY_ACCESS ? flags & MEMORY_ACCESS : CL_MEM_READ_WRITE;
+    cl_uint count = 0;
+
+    /* The flags of extensions have formats of their own. */
+    if (!why->context || flags & ~known_flags(FLAGS_MEMORY) ||
+        driver->clGetSupportedImageFormats(why->context, access, type, 0, NULL, &count) !=
+            CL_SUCCESS)
+        return;
+
+    cl_image_format *formats = calloc((size_t)count + 1, sizeof *formats);
+
+    if (formats &&
+        (!count || driver->clGetSupportedImageFormats(why->context, access, type, count, formats,
+                                                      NULL) == CL_SUCCESS) &&
+        !has_format(formats, count, format))
+        report_unsupported(why, format, type, access, formats, count);
+    free(formats);
 }

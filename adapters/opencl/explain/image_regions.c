@@ -57,7 +57,8 @@ static void check_coordinate(struct why *why, const struct box *box, const char 
     else if (i >= extent->dimensions && length != 1)
         why_broken(why, CL_INVALID_VALUE, "region[%zu] is %s, but must be 1, as %s is a %s", i,
                    as_size(why, length), image_name, as_constant(why, extent->type));
-    else if (i >= extent->dimensions && origin != 0) /* unless it is a mipmap level */
+    else if (i >= extent->dimensions && origin != 0 &&
+             !ASK(cl_uint, clGetImageInfo, box->image, CL_IMAGE_NUM_MIP_LEVELS))
         why_suspect(why, CL_INVALID_VALUE, "%s[%zu] is %s, but must be 0, as %s is a %s",
                     origin_name, i, as_size(why, origin), image_name,
                     as_constant(why, extent->type));

@@ -22,10 +22,7 @@ static const struct shape *check_type(struct why *why, uint64_t type, cl_int cod
     for (size_t i = 0; i < COUNT(shapes); i++)
         if (shapes[i].type == type)
             return &shapes[i];
-    why_broken(why, code,
-               "image_type is %s, which is not a type of image such as "
-               "CL_MEM_OBJECT_IMAGE2D",
-               as_constant(why, type));
+    report_constant(why, code, "image_type", type, "a type of image such as CL_MEM_OBJECT_IMAGE2D");
     return NULL;
 }
 
@@ -97,7 +94,7 @@ static size_t check_layout(struct why *why, const cl_image_desc *image, const st
     bool has_slices = shape->depth || shape->array_size;
 
     if ((image->image_row_pitch || image->image_slice_pitch) && !why_pointer(why, "host_ptr") &&
-        !image->mem_object)
+        !image->mem_object && !why_pointer(why, "properties"))
         why_suspect(why, size_code(why), "%s is %zu, but must be 0 when host_ptr is NULL",
                     image->image_row_pitch ? "image_row_pitch" : "image_slice_pitch",
                     image->image_row_pitch ? image->image_row_pitch : image->image_slice_pitch);
@@ -149,14 +146,24 @@ static void check_backing(struct why *why, const cl_image_desc *image, size_t pi
     if (is_2d && is_live(parent, KIND_BUFFER))
         check_2d_from_buffer(why, image, pixel);
     check_inherited_flags(why, "buffer", parent);
-    if (bytes > memory_size(parent))
+    if (memory_size(parent) && bytes > memory_size(parent))
         why_broken(
             why, code,
             "the image needs %zu bytes (image_width %zu, pixel size %zu), but %s has only %zu",
             bytes, image->image_width, pixel, name, memory_size(parent));
-    if (memory_parent(parent))
-        why_suspect(why, CL_INVALID_MEM_OBJECT, "%s is a sub-buffer, which the driver refuses",
-                    name);
+    if (is_live(parent, KIND_BUFFER) && memory_parent(parent))
+        why_doubt(why, CL_INVALID_MEM_OBJECT, "%s is a sub-buffer, which some drivers refuse",
+                  name);
+}
+
+/* An image with no access flag has that of the memory object which it is made from. */
+static cl_mem_flags effective_flags(const struct why *why, const cl_image_desc *image)
+{
+    cl_mem_flags flags = why_number(why, "flags");
+
+    if (!(flags & MEMORY_ACCESS) && is_live(image->mem_object, KIND_MEMORY))
+        flags |= memory_flags(image->mem_object) & MEMORY_ACCESS;
+    return flags;
 }
 
 void explain_image(struct why *why)
@@ -181,11 +188,12 @@ void explain_image(struct why *why)
 
     size_t pixel = pixel_size(format), bytes = check_layout(why, &image, shape, pixel);
 
-    check_format(why, format, image.image_type);
+    check_format(why, format, image.image_type, effective_flags(why, &image));
     check_backing(why, &image, pixel, bytes);
-    check_limit(why, size_code(why), "the image's size in bytes", bytes,
-                CL_DEVICE_MAX_MEM_ALLOC_SIZE);
-    if (image.num_mip_levels || image.num_samples)
+    check_memory_limit(why, size_code(why), "the image's size in bytes", bytes,
+                       CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    if (image.num_samples ||
+        (image.num_mip_levels && why_devices_lack_extension(why, "cl_khr_mipmap_image")))
         why_suspect(why, CL_INVALID_IMAGE_DESCRIPTOR,
                     "num_mip_levels is %u and num_samples is %u, but both must be 0",
                     image.num_mip_levels, image.num_samples);

@@ -21,7 +21,8 @@ struct argument {
     cl_uint index;
     char type[PHRASE_SIZE], label[PHRASE_SIZE];
     enum argument_class class;
-    size_t size; /* of a value; 0 if unknown */
+    bool refuses_null; /* as a trial showed */
+    size_t size;       /* of a value; 0 if unknown */
 };
 
 /* OpenCL 1.1 drivers lack the function altogether. */
@@ -29,7 +30,8 @@ static bool ask_argument(const struct why *why, cl_kernel kernel, cl_uint index,
                          cl_kernel_arg_info name, size_t size, void *answer)
 {
     memset(answer, 0, size);
-    return why->device_count && device_version(why->devices[0]) >= 120 &&
+    return driver->clGetKernelArgInfo && why->device_count &&
+           device_version(why->devices[0]) >= 120 &&
            driver->clGetKernelArgInfo(kernel, index, name, size, answer, NULL) == CL_SUCCESS;
 }
 
@@ -46,12 +48,12 @@ const char *as_argument(struct why *why, cl_kernel kernel, cl_uint index)
 /* The size of a built-in scalar or vector type, or 0. */
 static size_t size_of_type(const char *type)
 {
-    static const struct named scalars[] = {{1, "char"}, {2, "short"}, {4, "int"},   {8, "long"},
+    static const struct named scalars[] = {{1, "char"}, {1, "uchar"}, {2, "short"}, {2, "ushort"},
+                                           {4, "int"},  {4, "uint"},  {8, "long"},  {8, "ulong"},
                                            {2, "half"}, {4, "float"}, {8, "double"}};
     static const struct named widths[] = {{1, ""},  {2, "2"}, {4, "3"},
                                           {4, "4"}, {8, "8"}, {16, "16"}};
 
-    type += *type == 'u';
     for (size_t i = 0; i < COUNT(scalars); i++) {
         size_t length = strlen(scalars[i].name);
 
@@ -86,22 +88,32 @@ static enum argument_class declared_class(const struct why *why, struct argument
     return space == CL_KERNEL_ARG_ADDRESS_PRIVATE ? ARGUMENT_VALUE : ARGUMENT_BUFFER;
 }
 
-/* The one size that the driver takes for a value, or 0. Powers of two go first, because PoCL
- * reads a multiple of 3 as a three-element vector. */
-static size_t accepted_size(cl_kernel spare, cl_uint index)
+static bool takes_size(cl_kernel spare, cl_uint index, size_t size)
 {
-    static const char zeros[LARGEST_VALUE];
+    static const char zeros[LARGEST_VALUE + 1];
 
-    /* A driver that takes any size says nothing by taking one. */
-    if (driver->clSetKernelArg(spare, index, 1, zeros) == CL_SUCCESS)
-        return driver->clSetKernelArg(spare, index, 2, zeros) == CL_SUCCESS ? 0 : 1;
-    for (size_t size = 2; size <= LARGEST_VALUE; size *= 2)
-        if (driver->clSetKernelArg(spare, index, size, zeros) == CL_SUCCESS)
+    return driver->clSetKernelArg(spare, index, size, zeros) == CL_SUCCESS;
+}
+
+/* Powers of two go first, because PoCL reads a multiple of 3 as a three-element vector. */
+static size_t first_size_taken(cl_kernel spare, cl_uint index)
+{
+    for (size_t size = 1; size <= LARGEST_VALUE; size *= 2)
+        if (takes_size(spare, index, size))
             return size;
     for (size_t size = 3; size < LARGEST_VALUE; size++)
-        if (driver->clSetKernelArg(spare, index, size, zeros) == CL_SUCCESS)
+        if (takes_size(spare, index, size))
             return size;
     return 0;
+}
+
+/* The one size that the driver takes for a value, or 0. A driver that takes the next size too
+ * says nothing by taking it. */
+static size_t accepted_size(cl_kernel spare, cl_uint index)
+{
+    size_t size = first_size_taken(spare, index);
+
+    return size && !takes_size(spare, index, size + 1) ? size : 0;
 }
 
 /* Many builds keep no argument details, and none gives the size of a struct. The driver still
@@ -121,6 +133,8 @@ static void learn_by_trial(const struct why *why, struct argument *argument)
 
         if (driver->clSetKernelArg(spare, argument->index, sizeof(cl_mem), NULL) == CL_SUCCESS)
             argument->class = takes_one ? ARGUMENT_LOCAL : ARGUMENT_BUFFER;
+        else
+            argument->refuses_null = true;
     }
     if (argument->class <= ARGUMENT_VALUE && why->code == CL_INVALID_ARG_SIZE)
         argument->size = accepted_size(spare, argument->index);
@@ -130,8 +144,11 @@ static void learn_by_trial(const struct why *why, struct argument *argument)
 static bool check_index(struct why *why, cl_kernel kernel)
 {
     uint64_t index = why_number(why, "arg_index");
-    cl_uint count = ASK(cl_uint, clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS);
+    cl_uint count;
 
+    if (driver->clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL) !=
+        CL_SUCCESS)
+        return false;
     if (index < count)
         return true;
     why_broken(why, CL_INVALID_ARG_INDEX,
@@ -153,7 +170,7 @@ static bool learn(struct why *why, struct argument *argument)
              as_argument(why, argument->kernel, argument->index));
     argument->class = declared_class(why, argument);
     argument->size = size_of_type(argument->type);
-    if (argument->class <= ARGUMENT_VALUE && !argument->size)
+    if (argument->class <= ARGUMENT_VALUE && !argument->size && trials_are_safe())
         learn_by_trial(why, argument);
     return true;
 }
@@ -178,7 +195,7 @@ static void check_object(struct why *why, const struct argument *argument, enum 
     const void *value = why_pointer(why, "arg_value");
     size_t size = why_size(why, "arg_size");
     const char *noun = name_of_kind(kind);
-    struct object object;
+    struct tracked object;
     void *handle;
 
     if (size != sizeof handle) {
@@ -195,7 +212,7 @@ static void check_object(struct why *why, const struct argument *argument, enum 
     } else if (peek(&handle, value, sizeof handle) && (handle || kind != KIND_BUFFER) &&
                check_handle(why, phrase(why, "the %s given for %s", c_type, argument->label),
                             handle, kind, CL_INVALID_ARG_VALUE)) {
-        objects_get(handle, &object);
+        tracked_get(handle, kind, &object);
         if (object.context && why->context && object.context != why->context)
             why_broken(why, CL_INVALID_MEM_OBJECT,
                        "the %s given for %s belongs to a different context than the kernel", noun,
@@ -225,7 +242,7 @@ static void check_value(struct why *why, const struct argument *argument)
 {
     size_t size = why_size(why, "arg_size");
 
-    if (!why_pointer(why, "arg_value"))
+    if (!why_pointer(why, "arg_value") && (argument->class || argument->refuses_null))
         (argument->class ? why_broken : why_suspect)(
             why, CL_INVALID_ARG_VALUE,
             "%s is not a local or buffer argument, so arg_value must not be NULL", argument->label);
@@ -274,7 +291,7 @@ void explain_pointer_argument(struct why *why)
 
     if (!learn(why, &argument))
         return;
-    if (argument.class != ARGUMENT_BUFFER)
+    if (argument.class != ARGUMENT_BUFFER && (argument.class || argument.refuses_null))
         (argument.class ? why_broken : why_suspect)(
             why, CL_INVALID_ARG_VALUE, "%s is %s, not a pointer to global or constant memory",
             argument.label,
@@ -292,22 +309,35 @@ void explain_svm_argument(struct why *why)
 void explain_argument_info(struct why *why)
 {
     const cl_int code = CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
-    struct object kernel, program;
+    struct tracked kernel, program;
     size_t size;
 
-    if (!objects_get(why_handle(why, "kernel"), &kernel) || !check_index(why, kernel.handle) ||
-        why->code != code || !kernel.parent || !why->device_count)
+    if (!why_tracked(why, "kernel", &kernel) || !check_index(why, kernel.handle) ||
+        why->code != code || !why->device_count ||
+        !tracked_get(kernel.parent, KIND_PROGRAM, &program) || !program.facts.command.call)
         return;
 
-    char *options = ASK_ALLOCATED(&size, clGetProgramBuildInfo, kernel.parent, why->devices[0],
-                                  CL_PROGRAM_BUILD_OPTIONS);
+    const char *maker = program.facts.command.call;
+    bool linked = strcmp(maker, "clLinkProgram") == 0;
 
-    if (options && !strstr(options, "-cl-kernel-arg-info"))
+    if (!linked && !strstr(maker, "WithSource")) {
+        why_broken(
+            why, code,
+            "its program came from %s, and a driver need keep argument details only for source",
+            maker);
+        return;
+    }
+
+    char *options = ASK_ALLOCATED(&size, clGetProgramBuildInfo, program.handle, why->devices[0],
+                                  CL_PROGRAM_BUILD_OPTIONS);
+    bool lacks_option = options && !strstr(options, "-cl-kernel-arg-info");
+
+    if (lacks_option && linked)
+        why_doubt(why, code,
+                  "its program was linked without -cl-kernel-arg-info, which the compiles need, "
+                  "and on some drivers the link too");
+    else if (lacks_option && why->device_count == 1)
         why_broken(why, code, "its program was built without -cl-kernel-arg-info (options \"%s\")",
                    options);
-    else if (objects_get(kernel.parent, &program) && program.command.call &&
-             !strstr(program.command.call, "WithSource"))
-        why_broken(why, code, "its program came from %s, and only source keeps argument details",
-                   program.command.call);
     free(options);
 }

@@ -9,20 +9,21 @@ enum { NAMES_TOLD = 16 };
 /* The number of edits between two names, ignoring case. Only their starts are compared. */
 static size_t distance(const char *one, const char *other, size_t other_length)
 {
-    size_t row[KERNEL_NAME_SIZE], width = strnlen(one, KERNEL_NAME_SIZE - 1);
+    uint16_t row[KERNEL_NAME_SIZE];
+    size_t width = strnlen(one, KERNEL_NAME_SIZE - 1);
 
     for (size_t i = 0; i <= width; i++)
-        row[i] = i;
+        row[i] = (uint16_t)i;
     for (size_t j = 0; j < other_length && j < KERNEL_NAME_SIZE; j++) {
         size_t diagonal = row[0]++;
 
         for (size_t i = 1; i <= width; i++) {
             size_t changed =
                 diagonal + (tolower((unsigned char)one[i - 1]) != tolower((unsigned char)other[j]));
-            size_t shifted = (row[i] < row[i - 1] ? row[i] : row[i - 1]) + 1;
+            size_t shifted = (size_t)(row[i] < row[i - 1] ? row[i] : row[i - 1]) + 1;
 
             diagonal = row[i];
-            row[i] = changed < shifted ? changed : shifted;
+            row[i] = (uint16_t)(changed < shifted ? changed : shifted);
         }
     }
     return row[width];
@@ -94,21 +95,25 @@ void explain_exec_info(struct why *why)
     uint64_t name = why_number(why, "param_name");
     size_t size = why_size(why, "param_value_size");
     cl_bool enable;
+    bool is_switch = name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM ||
+                     (name >= CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL &&
+                      name <= CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL);
 
-    check_svm(why);
+    if (name == CL_KERNEL_EXEC_INFO_SVM_PTRS || name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM)
+        check_svm(why);
     if (name == CL_KERNEL_EXEC_INFO_SVM_PTRS) {
         if (size % sizeof(void *))
             why_broken(why, CL_INVALID_VALUE,
                        "param_value_size %zu is not a multiple of the %zu bytes of a pointer", size,
                        sizeof(void *));
-    } else if (name != CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM) {
-        why_suspect(why, CL_INVALID_VALUE,
-                    "param_name %s is not a standard CL_KERNEL_EXEC_INFO_ name",
-                    as_constant(why, name));
+    } else if (!is_switch) {
+        report_constant(why, CL_INVALID_VALUE, "param_name", name,
+                        "one of the CL_KERNEL_EXEC_INFO_ names");
     } else if (size != sizeof enable) {
         why_broken(why, CL_INVALID_VALUE, "param_value_size is %zu, but a cl_bool has %zu bytes",
                    size, sizeof enable);
-    } else if (peek(&enable, why_pointer(why, "param_value"), size) && enable &&
+    } else if (name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM &&
+               peek(&enable, why_pointer(why, "param_value"), size) && enable &&
                why_devices_lack(why, CL_DEVICE_SVM_CAPABILITIES, CL_DEVICE_SVM_FINE_GRAIN_SYSTEM)) {
         why_broken(why, CL_INVALID_OPERATION, "%s lacks CL_DEVICE_SVM_FINE_GRAIN_SYSTEM",
                    as_devices(why));
@@ -119,7 +124,7 @@ static void check_device_named(struct why *why)
 {
     if (!why_pointer(why, "device") && why->device_count > 1)
         why_broken(why, CL_INVALID_DEVICE,
-                   "device is NULL, which needs a single device, but the context has %u",
+                   "device is NULL, which needs a single device, but the program has %u",
                    why->device_count);
 }
 
@@ -139,7 +144,7 @@ void explain_sub_group_info(struct why *why)
     size_t most = name == CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT ? 1 : 3;
 
     check_device_named(why);
-    if (why->code == CL_INVALID_OPERATION)
+    if (why->code == CL_INVALID_OPERATION && why_devices_lack_extension(why, "_subgroups"))
         check_feature(why, "sub-groups", CL_DEVICE_MAX_NUM_SUB_GROUPS);
     if (name != CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE &&
         name != CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE && most != 1)

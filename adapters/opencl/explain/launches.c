@@ -2,6 +2,7 @@
 #include "memory.h"
 
 #include "opencl/state/arguments.h"
+#include "opencl/state/unseen.h"
 
 #include <string.h>
 
@@ -15,7 +16,7 @@ struct launch {
     bool has_global, has_local;
 };
 
-static void check_arguments_set(struct why *why, cl_kernel kernel)
+OUT_OF_LINE static void check_arguments_set(struct why *why, cl_kernel kernel)
 {
     cl_uint count = ASK(cl_uint, clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS), unset = 0;
     struct text list;
@@ -26,8 +27,12 @@ static void check_arguments_set(struct why *why, cl_kernel kernel)
             text_append_format(&list, "%s%s", list.length ? ", " : "", as_argument(why, kernel, i));
     if (unset > UNSET_TOLD)
         text_append_format(&list, " and %u more", unset - UNSET_TOLD);
-    /* An extension that the layer does not know may have set them. */
-    if (unset)
+    if (unset && unseen_arguments_possible())
+        why_doubt(why, CL_INVALID_KERNEL_ARGS,
+                  "urlast saw no value for %s, but an extension function that it does not follow "
+                  "may have given %s (the kernel has %u)",
+                  list.data, unset == 1 ? "one" : "some", count);
+    else if (unset)
         why_suspect(why, CL_INVALID_KERNEL_ARGS, "%s %s not set (the kernel has %u)", list.data,
                     unset == 1 ? "is" : "are", count);
     text_free(&list);
@@ -95,22 +100,54 @@ static void check_required_size(struct why *why, const struct launch *launch)
                    as_sizes(why, required, 3, ", "));
 }
 
-static bool allows_partial_groups(const struct launch *launch)
+static bool device_has_partial_groups(cl_device_id device)
 {
-    unsigned version = device_version(launch->device);
+    unsigned version = device_version(device);
+
+    return version >= 300 ? device_number(device, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT) != 0
+                          : version >= 200;
+}
+
+static bool asks_for_new_language(const char *options)
+{
+    return strstr(options, "-cl-std=") && !strstr(options, "-cl-std=CL1");
+}
+
+/* Where the device has partial groups, the options of the compile decide. They are known only for
+ * a program that was built from source in one step. */
+static void report_partial_group(struct why *why, const struct launch *launch, size_t i)
+{
+    const cl_int code = CL_INVALID_WORK_GROUP_SIZE;
+    const char *fact =
+        phrase(why, "global size %s is not a multiple of local size %zu (dimension %zu)",
+               as_size(why, launch->global[i]), launch->local[i], i);
+    struct tracked program;
     size_t size;
 
-    if (version < 200 || (version >= 300 &&
-                          !device_number(launch->device, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT)))
-        return false;
+    if (!device_has_partial_groups(launch->device)) {
+        why_suspect(why, code, "%s", fact);
+        return;
+    }
+    tracked_get(launch->program, KIND_PROGRAM, &program);
 
-    char *options = ASK_ALLOCATED(&size, clGetProgramBuildInfo, launch->program, launch->device,
-                                  CL_PROGRAM_BUILD_OPTIONS);
-    bool allowed = options && (strstr(options, "-cl-std=CL2") || strstr(options, "-cl-std=CL3")) &&
-                   !strstr(options, "-cl-uniform-work-group-size");
+    const char *maker = program.facts.command.call;
+    char *options = maker && strstr(maker, "WithSource")
+                        ? ASK_ALLOCATED(&size, clGetProgramBuildInfo, launch->program,
+                                        launch->device, CL_PROGRAM_BUILD_OPTIONS)
+                        : NULL;
 
+    if (!options)
+        why_doubt(why, code,
+                  "%s, which is allowed only if the kernel was compiled for OpenCL C 2.0 or later",
+                  fact);
+    else if (strstr(options, "-cl-uniform-work-group-size"))
+        why_suspect(why, code, "%s, and the program was built with -cl-uniform-work-group-size",
+                    fact);
+    else if (!asks_for_new_language(options))
+        why_suspect(why, code,
+                    "%s; the device allows that in a program built with -cl-std=CL2.0 or later",
+                    fact);
     free(options);
-    return allowed;
 }
 
 static void check_local(struct why *why, const struct launch *launch)
@@ -125,7 +162,7 @@ static void check_local(struct why *why, const struct launch *launch)
         items = multiply_sizes(items, launch->local[i]);
     if (most && items > most)
         why_broken(
-            why, why_size_code(why, CL_INVALID_WORK_GROUP_SIZE),
+            why, why->code == CL_OUT_OF_RESOURCES ? why->code : CL_INVALID_WORK_GROUP_SIZE,
             "local size %s%s exceeds the limit of %zu work-items in a group "
             "(CL_KERNEL_WORK_GROUP_SIZE on %s)",
             launch->dimensions > 1
@@ -142,10 +179,8 @@ static void check_local(struct why *why, const struct launch *launch)
                        as_size(why, local), sides[i], i, as_devices(why));
         if (local == 0)
             why_suspect(why, CL_INVALID_WORK_GROUP_SIZE, "local size is 0 (dimension %zu)", i);
-        else if (launch->global[i] % local && !allows_partial_groups(launch))
-            why_suspect(why, CL_INVALID_WORK_GROUP_SIZE,
-                        "global size %s is not a multiple of local size %zu (dimension %zu)",
-                        as_size(why, launch->global[i]), local, i);
+        else if (launch->global[i] % local)
+            report_partial_group(why, launch, i);
     }
 }
 

@@ -4,6 +4,8 @@
 
 #include "why.h"
 
+enum { MEMORY_ACCESS = CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY };
+
 /* These give SIZE_MAX on overflow, so that a bounds check still fails. */
 static inline size_t add_sizes(size_t left, size_t right)
 {
@@ -35,6 +37,14 @@ static inline cl_mem memory_parent(cl_mem memory)
     return ASK(cl_mem, clGetMemObjectInfo, memory, CL_MEM_ASSOCIATED_MEMOBJECT);
 }
 
+/* Where a pointer is in an SVM or USM allocation. All is zero if it is in none. */
+struct block {
+    size_t offset, size;
+    cl_context context;
+};
+
+struct block block_holding(const void *pointer);
+
 /* `flags`, `host_ptr` and `properties` of a call that makes a buffer or an image. */
 void check_creation(struct why *why);
 /* `flags` of an object that shares the memory of `parent`. */
@@ -55,6 +65,7 @@ void check_host_image(struct why *why);
 /* The size of a pixel, or 0 if the format is not known. */
 size_t pixel_size(cl_image_format format);
 const char *as_format(struct why *why, cl_image_format format);
-void check_format(struct why *why, cl_image_format format, cl_mem_object_type type);
+void check_format(struct why *why, cl_image_format format, cl_mem_object_type type,
+                  cl_mem_flags flags);
 
 #endif

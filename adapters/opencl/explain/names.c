@@ -45,6 +45,7 @@ static const struct {
     [KIND_EVENT] = {"event", CL_INVALID_EVENT},
     [KIND_COMMAND_BUFFER] = {"command buffer", CL_INVALID_COMMAND_BUFFER_KHR},
     [KIND_ALLOCATION] = {"SVM or USM allocation", CL_INVALID_VALUE},
+    [KIND_MAPPING] = {"mapping", CL_INVALID_VALUE},
 };
 
 const char *name_of_kind(enum kind kind)

@@ -26,12 +26,16 @@ void check_flags(struct why *why, const char *name, enum flag_set set, uint64_t 
                        as_flags(why, set, flags & exclusive[i].flags));
     if (!unknown || (set == FLAGS_DEVICE && flags == CL_DEVICE_TYPE_ALL))
         return;
-    /* Extensions add bits to every set but the device types. */
-    if ((set == FLAGS_DEVICE ? why_broken : why_suspect)(
-            why, set == FLAGS_QUEUE && why->code == CL_INVALID_QUEUE_PROPERTIES ? why->code : code,
-            "%s %#" PRIx64 " has the unknown bits %#" PRIx64, name, flags, unknown) &&
+    /* Extensions add bits to every set. */
+    if ((set == FLAGS_QUEUE && why->code == CL_INVALID_QUEUE_PROPERTIES) ||
+        (set == FLAGS_DEVICE && why->code == CL_DEVICE_NOT_FOUND))
+        code = why->code;
+    if (why_doubt(why, code,
+                  "%s %#" PRIx64 " has the bits %#" PRIx64
+                  ", which urlast cannot check and the driver may lack",
+                  name, flags, unknown) &&
         set != FLAGS_MEMORY)
-        text_append_format(&why->text, "; the valid ones are %s",
+        text_append_format(&why->text, "; the standard ones are %s",
                            as_flags(why, set, known_flags(set)));
 }
 

@@ -22,7 +22,7 @@ void explain_source(struct why *why)
 static const char spirv[] = "a SPIR-V module";
 
 /* What the first bytes look like, or NULL. */
-static const char *recognize(const void *data, size_t length)
+OUT_OF_LINE static const char *recognize(const void *data, size_t length)
 {
     static const struct {
         const char *magic, *name;
@@ -128,7 +128,8 @@ void explain_built_in_kernels(struct why *why)
 
     if (readable && !name[strspn(name, "; ")])
         why_broken(why, CL_INVALID_VALUE, "kernel_names names no kernel");
-    for (size_t size; why->device_count && *(name += strspn(name, "; ")); name += size) {
+    for (size_t size; readable && why->device_count && *(name += strspn(name, "; "));
+         name += size) {
         size = strcspn(name, "; ");
         if (!list_has_name(offered.data, name, size))
             why_broken(why, CL_INVALID_VALUE, "%s has no built-in kernel '%.*s'; it has %s",
@@ -163,7 +164,7 @@ void explain_il(struct why *why)
         why_suspect(why, CL_INVALID_VALUE,
                     "il (%s) is not SPIR-V: it does not begin with the magic number 0x07230203",
                     as_content(why, il, length));
-    else if (length % sizeof(uint32_t))
+    else if (length % sizeof(uint32_t) && recognize(il, length) == spirv)
         why_broken(why, CL_INVALID_VALUE, "length %zu is not a whole number of 4-byte SPIR-V words",
                    length);
     check_il_support(why);
@@ -179,15 +180,15 @@ void explain_release_callback(struct why *why)
 
 void explain_specialization(struct why *why)
 {
-    struct object program;
+    struct tracked program;
 
-    if (!objects_get(why_handle(why, "program"), &program))
+    if (!why_tracked(why, "program", &program))
         return;
-    if (program.command.call && !strstr(program.command.call, "WithIL"))
+    if (program.facts.command.call && !strstr(program.facts.command.call, "WithIL"))
         why_broken(why, CL_INVALID_PROGRAM,
                    "program came from %s, and only one from clCreateProgramWithIL (SPIR-V) has "
                    "specialization constants",
-                   program.command.call);
+                   program.facts.command.call);
     check_il_support(why);
     why_suspect(why, CL_INVALID_SPEC_ID,
                 "the program's module has no specialization constant with spec_id %" PRIu64,

@@ -1,6 +1,8 @@
 /* The clGet*Info functions: the name asked for, and the room for the answer. */
 #include "why.h"
 
+#include "opencl/state/notes.h"
+
 #include <string.h>
 
 enum { MAX_QUERY_PARAMETERS = 8, FIRST_EXTENSION_VALUE = 0x2000 };
@@ -44,7 +46,9 @@ static void check_name(struct why *why, uint64_t value)
         driver->clGetPlatformInfo(why->platform, CL_PLATFORM_VERSION, sizeof version - 1, version,
                                   NULL);
     if (!name)
-        why_suspect(why, CL_INVALID_VALUE, "param_name %#" PRIx64 " is not a query that %s knows",
+        why_suspect(why, CL_INVALID_VALUE,
+                    "the driver refuses param_name %#" PRIx64
+                    " in %s, whatever the size of the answer",
                     value, call);
     else if (owner && strcmp(owner, call) != 0)
         why_broken(why, CL_INVALID_VALUE, "param_name %s is not valid here; it is a query of %s",
@@ -54,7 +58,8 @@ static void check_name(struct why *why, uint64_t value)
                     "param_name %s belongs to an extension, and is not supported by %s", name,
                     why->device_count ? as_devices(why) : "this driver");
     else if (!owner)
-        why_suspect(why, CL_INVALID_VALUE, "param_name %s is not a query that %s knows", name,
+        why_suspect(why, CL_INVALID_VALUE,
+                    "the driver refuses param_name %s in %s, whatever the size of the answer", name,
                     call);
     else
         why_suspect(why, CL_INVALID_VALUE, "param_name %s is not supported by this driver (%s)",
@@ -69,7 +74,7 @@ void check_query(struct why *why)
     union value values[MAX_QUERY_PARAMETERS];
 
     if (!call->entry->repeat || !why_has(why, "param_value_size_ret") || why->doubtful_handle ||
-        why->code != CL_INVALID_VALUE)
+        why->code != CL_INVALID_VALUE || !notes_all_callbacks_filtered())
         return;
     /* The same question, for the size alone. */
     memcpy(values, call->values, count * sizeof *values);
@@ -79,8 +84,10 @@ void check_query(struct why *why)
 
     cl_int code = call->entry->repeat(call->function, values);
 
-    /* With another mistake in the call, the name may be fine. */
-    if (code == CL_INVALID_VALUE && why->rank == RANK_NONE)
+    /* With another mistake in the call, or another input that the driver judges, the name may be
+     * fine. */
+    if (code == CL_INVALID_VALUE && why->rank <= RANK_DOUBTED && !why_pointer(why, "input_value") &&
+        !why_has(why, "ptr") && !why_has(why, "properties"))
         check_name(why, name);
     else if (code == CL_SUCCESS && why_pointer(why, "param_value") && room < needed)
         why_broken(why, CL_INVALID_VALUE, "%s needs %zu byte%s, but param_value_size is only %zu",

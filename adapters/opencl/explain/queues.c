@@ -60,14 +60,15 @@ static bool is_host_queue(cl_command_queue queue)
 void explain_default_queue(struct why *why)
 {
     check_feature(why, "on-device queues", CL_DEVICE_MAX_ON_DEVICE_QUEUES);
-    if (is_host_queue(why->queue))
+    if (is_host_queue(why_handle(why, "command_queue")))
         why_broken(why, CL_INVALID_COMMAND_QUEUE,
                    "command_queue was not created with CL_QUEUE_ON_DEVICE");
 }
 
 void explain_queue_info(struct why *why)
 {
-    if (why_number(why, "param_name") == CL_QUEUE_SIZE && is_host_queue(why->queue))
+    if (why_number(why, "param_name") == CL_QUEUE_SIZE &&
+        is_host_queue(why_handle(why, "command_queue")))
         why_broken(why, CL_INVALID_COMMAND_QUEUE,
                    "CL_QUEUE_SIZE is only for on-device queues, and command_queue was not created "
                    "with CL_QUEUE_ON_DEVICE");

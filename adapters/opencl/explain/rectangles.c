@@ -66,7 +66,7 @@ static bool check_side(struct why *why, const char *buffer_name, const char *pre
     size_t end = add_sizes(row_start(side, region[1] - 1, region[2] - 1), region[0]);
     size_t capacity = memory_size(buffer);
 
-    if (end > capacity)
+    if (capacity && end > capacity)
         why_broken(why, CL_INVALID_VALUE,
                    "region {%s} at %s_origin {%s}, with row pitch %zu and slice pitch %zu, ends at "
                    "byte %s, past the end of %s, which has %zu bytes",

@@ -8,13 +8,11 @@ static void check_sampler(struct why *why, uint64_t normalized, uint64_t address
         why_broken(why, CL_INVALID_VALUE,
                    "normalized_coords is %" PRIu64 ", but must be CL_TRUE or CL_FALSE", normalized);
     if (addressing < CL_ADDRESS_NONE || addressing > CL_ADDRESS_MIRRORED_REPEAT)
-        why_broken(why, CL_INVALID_VALUE,
-                   "addressing_mode is %s, which is not one of the CL_ADDRESS_ modes",
-                   as_constant(why, addressing));
+        report_constant(why, CL_INVALID_VALUE, "addressing_mode", addressing,
+                        "one of the CL_ADDRESS_ modes");
     if (filter != CL_FILTER_NEAREST && filter != CL_FILTER_LINEAR)
-        why_broken(why, CL_INVALID_VALUE,
-                   "filter_mode is %s, but must be CL_FILTER_NEAREST or CL_FILTER_LINEAR",
-                   as_constant(why, filter));
+        report_constant(why, CL_INVALID_VALUE, "filter_mode", filter,
+                        "CL_FILTER_NEAREST or CL_FILTER_LINEAR");
     if (!normalized &&
         (addressing == CL_ADDRESS_REPEAT || addressing == CL_ADDRESS_MIRRORED_REPEAT))
         why_broken(why, CL_INVALID_VALUE,

@@ -128,22 +128,36 @@ void explain_fill(struct why *why)
     check_pattern(why, phrase(why, "offset %s", as_size(why, offset)), offset);
 }
 
+/* Needs the lock. Returns `from` or the first of its later siblings that is a mapping. */
+static struct object *next_mapping(struct object *from)
+{
+    while (from && !mapping_of(from))
+        from = from->next;
+    return from;
+}
+
 static void check_mapping_conflict(struct why *why, cl_map_flags writing)
 {
-    cl_mem buffer = why_pointer(why, "buffer");
     size_t offset = why_size(why, "offset"), end = add_sizes(offset, why_size(why, "size"));
-    const struct object *object = objects_lock(buffer);
-    const struct attachment *each =
-        object && kind_is_memory(object->kind) ? object->attachments : NULL;
 
-    for (; each; each = each->next)
-        if ((each->mapping.flags | why_number(why, "map_flags")) & writing &&
-            offset < each->mapping.offset + each->mapping.size && each->mapping.offset < end)
+    if (why->code != CL_INVALID_OPERATION)
+        return;
+    objects_lock();
+
+    const struct object *buffer = tracked_find(why_pointer(why, "buffer"), KIND_BUFFER);
+
+    for (struct object *each = buffer ? next_mapping(buffer->children) : NULL; each;
+         each = next_mapping(each->next)) {
+        const struct mapping *mapping = mapping_of(each);
+
+        if ((mapping->flags | why_number(why, "map_flags")) & writing && mapping->size &&
+            offset < mapping->offset + mapping->size && mapping->offset < end)
             why_suspect(why, CL_INVALID_OPERATION,
                         "bytes %zu to %zu overlap the %zu bytes still mapped at offset %zu, and "
                         "one of the mappings is for writing",
-                        offset, end, each->mapping.size, each->mapping.offset);
-    objects_unlock(buffer);
+                        offset, end, mapping->size, mapping->offset);
+    }
+    objects_unlock();
 }
 
 void explain_map(struct why *why)
@@ -155,71 +169,50 @@ void explain_map(struct why *why)
     check_mapping_conflict(why, writing);
 }
 
-static bool has_mapping(const struct object *object, const char *pointer)
+/* Needs the lock. */
+static void tell_mappings(struct text *text, struct object *memory, const void *pointer)
 {
-    for (const struct attachment *each = object->attachments; each; each = each->next)
-        if (each->mapping.pointer == pointer)
-            return true;
-    return false;
-}
-
-struct owner_search {
-    const char *pointer;
-    const void *owner;
-};
-
-static bool find_owner(const struct object *object, void *data)
-{
-    struct owner_search *search = data;
-
-    if (kind_is_memory(object->kind) && has_mapping(object, search->pointer))
-        search->owner = object->handle;
-    return false;
-}
-
-static void tell_mappings(struct text *text, const struct object *object, const char *pointer)
-{
+    struct object *first = next_mapping(memory->children);
     size_t told = 0;
 
-    for (const struct attachment *each = object->attachments; each; each = each->next) {
-        uintptr_t distance = (uintptr_t)pointer - (uintptr_t)each->mapping.pointer;
+    for (struct object *each = first; each; each = next_mapping(each->next)) {
+        uint64_t distance = (uintptr_t)pointer - object_value(each);
 
-        if (distance < each->mapping.size) {
+        if (distance < mapping_of(each)->size) {
             text_append_format(text, "; it is %zu bytes into the mapping that starts at %p",
-                               (size_t)distance, (const void *)each->mapping.pointer);
+                               (size_t)distance, reveal_pointer(each->key.value));
             return;
         }
     }
-    if (object->unmapped == pointer)
+    if (pointer && reveal_pointer(facts_of(memory)->unmapped) == pointer)
         text_append_format(text, "; it was already unmapped");
-    else if (!object->attachments)
+    else if (!first)
         text_append_format(text, ", which is not mapped at all");
-    for (const struct attachment *each = object->attachments; each && told < MAPPINGS_TOLD;
-         each = each->next)
+    for (struct object *each = first; each && told < MAPPINGS_TOLD; each = next_mapping(each->next))
         text_append_format(text, "%s%p", told++ ? ", " : "; it is mapped at ",
-                           (const void *)each->mapping.pointer);
+                           reveal_pointer(each->key.value));
 }
 
 void explain_unmap(struct why *why)
 {
-    cl_mem memory = why_handle(why, "memobj");
-    struct owner_search search = {.pointer = why_pointer(why, "mapped_ptr")};
+    const void *pointer = why_pointer(why, "mapped_ptr");
 
     if (why->code == CL_INVALID_OPERATION)
         check_host_access(why, "memobj", true, true);
-    objects_visit(find_owner, &search);
+    objects_lock();
 
-    const struct object *object = objects_lock(memory);
+    struct object *memory = tracked_find(why_pointer(why, "memobj"), KIND_MEMORY);
+    const struct object *mapping = tracked_find(pointer, KIND_MAPPING);
+    const struct object *owner = mapping ? mapping->parent.target : NULL;
 
-    /* With no maker on record, some of its mappings may not be either. */
-    if (object && object->command.call && !has_mapping(object, search.pointer) &&
+    if (memory && !memory->uncounted && !facts_of(memory)->lost_mappings && owner != memory &&
         why_broken(why, CL_INVALID_VALUE, "mapped_ptr %p is not a current mapping of this %s",
-                   (const void *)search.pointer, name_of_kind(object->kind))) {
-        tell_mappings(&why->text, object, search.pointer);
-        if (search.owner)
+                   pointer, name_of_kind(facts_of(memory)->kind))) {
+        tell_mappings(&why->text, memory, pointer);
+        if (owner)
             text_append_format(&why->text,
                                "; the pointer was mapped from a different memory object, %p",
-                               search.owner);
+                               reveal_pointer(owner->key.value));
     }
-    objects_unlock(memory);
+    objects_unlock();
 }

@@ -1,8 +1,11 @@
 #include "why.h"
 
+#include "opencl/state/notes.h"
+#include "opencl/state/startup.h"
+
 #include <string.h>
 
-static bool is_shortage(cl_int code)
+bool is_shortage(cl_int code)
 {
     return code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_RESOURCES ||
            code == CL_OUT_OF_HOST_MEMORY;
@@ -25,12 +28,11 @@ bool why_broken(struct why *why, cl_int code, const char *format, ...)
     bool matches = code == why->code || why->call->entry->no_code;
     va_list values;
 
-    /* A mistake that the driver tolerates is not why it ran out of memory. */
-    if (!matches && is_shortage(why->code))
+    if (!matches && !is_substitute_code(why, code))
         return false;
     va_start(values, format);
 
-    bool taken = offer(why, matches ? RANK_PROVEN : RANK_OTHER_CODE, code, format, values);
+    bool taken = offer(why, matches ? RANK_PROVEN : RANK_SUBSTITUTE_CODE, code, format, values);
 
     va_end(values);
     return taken;
@@ -48,6 +50,27 @@ bool why_suspect(struct why *why, cl_int code, const char *format, ...)
 
     va_end(values);
     return taken;
+}
+
+bool why_doubt(struct why *why, cl_int code, const char *format, ...)
+{
+    va_list values;
+
+    if (code != why->code && !why->call->entry->no_code)
+        return false;
+    va_start(values, format);
+
+    bool taken = offer(why, RANK_DOUBTED, code, format, values);
+
+    va_end(values);
+    return taken;
+}
+
+/* A forked child lacks the threads that a compiler may wait for, and the program's context callback
+ * must not hear of a trial that fails. */
+bool trials_are_safe(void)
+{
+    return !startup_was_in_parent() && notes_all_callbacks_filtered();
 }
 
 cl_int why_size_code(const struct why *why, cl_int code)
@@ -80,21 +103,6 @@ bool why_triple(const struct why *why, const char *name, size_t triple[3])
     return peek(triple, why_pointer(why, name), 3 * sizeof *triple);
 }
 
-bool kinds_agree(enum kind one, enum kind other)
-{
-    return one == other || (one == KIND_MEMORY && kind_is_memory(other)) ||
-           (other == KIND_MEMORY && kind_is_memory(one));
-}
-
-bool is_live(const void *handle, enum kind kind)
-{
-    const struct object *object = objects_lock(handle);
-    bool live = object && kinds_agree(object->kind, kind);
-
-    objects_unlock(handle);
-    return live;
-}
-
 void *why_handle(const struct why *why, const char *name)
 {
     const union value *value = call_named(why->call, name);
@@ -105,6 +113,16 @@ void *why_handle(const struct why *why, const char *name)
     enum kind kind = why->call->entry->parameters[value - why->call->values].detail;
 
     return is_live(value->pointer, kind) ? value->pointer : NULL;
+}
+
+bool why_tracked(const struct why *why, const char *name, struct tracked *copy)
+{
+    const union value *value = call_named(why->call, name);
+
+    if (!value)
+        return tracked_get(NULL, KIND_NONE, copy);
+    return tracked_get(value->pointer,
+                       why->call->entry->parameters[value - why->call->values].detail, copy);
 }
 
 uint64_t device_number(cl_device_id device, cl_device_info name)
@@ -132,7 +150,7 @@ unsigned device_version(cl_device_id device)
     return (unsigned)(version[major] - '0') * 100 + (unsigned)(version[major + 2] - '0') * 10;
 }
 
-bool device_has_extension(cl_device_id device, const char *extension)
+static bool device_has_extension(cl_device_id device, const char *extension)
 {
     size_t size;
     char *all = ASK_ALLOCATED(&size, clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS);
@@ -140,6 +158,14 @@ bool device_has_extension(cl_device_id device, const char *extension)
 
     free(all);
     return found;
+}
+
+bool why_devices_lack_extension(const struct why *why, const char *extension)
+{
+    for (cl_uint i = 0; i < why->device_count; i++)
+        if (device_has_extension(why->devices[i], extension))
+            return false;
+    return why->device_count > 0;
 }
 
 uint64_t why_limit(const struct why *why, cl_device_info name)
@@ -168,9 +194,32 @@ void check_limit(struct why *why, cl_int code, const char *what, uint64_t value,
     uint64_t limit = why_limit(why, name);
 
     if (limit && value > limit)
-        why_broken(why, why_size_code(why, code),
-                   "%s %s exceeds the limit of %" PRIu64 " (%s of %s)", what, as_size(why, value),
-                   limit, as_constant(why, name), as_devices(why));
+        why_broken(why, code, "%s %s exceeds the limit of %" PRIu64 " (%s of %s)", what,
+                   as_size(why, value), limit, as_constant(why, name), as_devices(why));
+}
+
+void check_memory_limit(struct why *why, cl_int code, const char *what, uint64_t value,
+                        cl_device_info name)
+{
+    check_limit(why, why_size_code(why, code), what, value, name);
+}
+
+/* Khronos hands out constants from 0x1000 up, and those from 0x2000 up only to extensions. */
+bool may_be_extension(uint64_t value)
+{
+    return value >= 0x1000 && value < UINT32_MAX && (value >= 0x2000 || !name_of_constant(value));
+}
+
+void report_constant(struct why *why, cl_int code, const char *name, uint64_t value,
+                     const char *standard)
+{
+    if (may_be_extension(value))
+        why_doubt(
+            why, code,
+            "%s is %s, which urlast cannot check and the driver may lack; the standard takes %s",
+            name, as_constant(why, value), standard);
+    else
+        why_broken(why, code, "%s is %s, but must be %s", name, as_constant(why, value), standard);
 }
 
 bool check_feature(struct why *why, const char *feature, cl_device_info name)
@@ -243,7 +292,7 @@ const char *as_device(struct why *why, cl_device_id device)
 
 const char *as_devices(struct why *why)
 {
-    return why->device_count == 1 ? as_device(why, why->devices[0]) : "the context";
+    return why->device_count == 1 ? as_device(why, why->devices[0]) : why->devices_name;
 }
 
 const char *plural(uint64_t count)

@@ -95,10 +95,10 @@ void call_failed(struct call *call)
     /* A link that fails may still return a program, to carry the log. */
     if (call->entry->makes == KIND_PROGRAM && call->result)
         track_made(call, call->result, KIND_PROGRAM);
-    if (!driver_probing)
-        explain_call(call);
     if (call->entry->undo)
         call->entry->undo(call);
+    if (!driver_probing)
+        explain_call(call);
     errno = saved_errno;
 }
 

@@ -2,7 +2,7 @@
 #ifndef ADAPTERS_OPENCL_LAYER_CALL_H
 #define ADAPTERS_OPENCL_LAYER_CALL_H
 
-#include "opencl/state/objects.h"
+#include "opencl/state/tracked.h"
 
 enum role {
     ROLE_NUMBER,
@@ -43,13 +43,15 @@ struct entry {
     const char *name;
     const struct parameter *parameters; /* without errcode_ret */
     size_t count;
-    enum kind makes;                   /* what it returns */
+    enum kind makes; /* what it returns */
+    bool makes_user_event;
     bool sets_argument;                /* its first two parameters are a kernel and an index */
     bool launches;                     /* its first two parameters are a queue and a kernel */
     bool no_code;                      /* it fails by returning NULL */
     void (*before)(struct call *call); /* may change the values */
     void (*after)(struct call *call);  /* runs after a success */
-    void (*undo)(struct call *call);   /* runs after a failure of the driver */
+    void (*undo)(
+        struct call *call); /* runs after a failure of the driver, before it is explained */
     /* Fills in what a failure of the driver would, besides the code. */
     void (*refused)(struct call *call);
     void (*explain)(struct why *why);

@@ -18,7 +18,9 @@
     X(POINTER, clGetExtensionFunctionAddress, (.after = extensions_wrap), STRING(func_name)) \
     X(POINTER, clGetExtensionFunctionAddressForPlatform, (.after = extensions_wrap), \
       PLATFORM, STRING(func_name)) \
-    X(QUERY, clGetDeviceIDs, (LISTS, .refused = refused_results, .explain = explain_device_type), \
+    X(QUERY, clGetDeviceIDs, \
+      (.before = track_before_device_list, .after = track_device_list, \
+       .undo = track_device_list_failed, .refused = refused_results, .explain = explain_device_type), \
       PLATFORM, FLAGS(DEVICE, device_type), \
       RESULTS(num_entries, cl_device_id *, DEVICE, devices, num_devices)) \
     X(QUERY, clGetDeviceInfo, (), DEVICE, INFO) \
@@ -41,7 +43,9 @@
       MAYBE(const cl_context_properties *, properties), NEEDED_DEVICES(devices), \
       NOTIFY(context_callback)) \
     X(MAKER(cl_context), clCreateContextFromType, \
-      (.makes = KIND_CONTEXT, .before = notes_listen, .explain = explain_context), \
+      (.makes = KIND_CONTEXT, .before = track_before_context_from_type, \
+       .after = track_context_from_type, .undo = track_device_list_failed, \
+       .explain = explain_context), \
       MAYBE(const cl_context_properties *, properties), FLAGS(DEVICE, device_type), \
       NOTIFY(context_callback)) \
     X(STATUS, clRetainContext, (RETAINS), CONTEXT) \
@@ -56,7 +60,8 @@
     X(MAKER(cl_command_queue), clCreateCommandQueueWithProperties, \
       (.makes = KIND_QUEUE, .explain = explain_queue_properties), \
       CONTEXT, DEVICE, MAYBE(const cl_queue_properties *, properties)) \
-    X(STATUS, clSetCommandQueueProperty, (.explain = explain_queue_flags), \
+    X(STATUS, clSetCommandQueueProperty, \
+      (.after = track_queue_properties, .explain = explain_queue_flags), \
       QUEUE, FLAGS(QUEUE, properties), UINT(enable), \
       MAYBE(cl_command_queue_properties *, old_properties)) \
     X(STATUS, clSetDefaultDeviceCommandQueue, (.explain = explain_default_queue), \
@@ -147,10 +152,11 @@
     X(POINTER, clSVMAlloc, \
       (.makes = KIND_ALLOCATION, .no_code = true, .explain = explain_svm_allocation), \
       CONTEXT, MEMORY_FLAGS, SIZE(size), UINT(alignment)) \
-    X(NOTHING, clSVMFree, (.before = track_before_free, .after = track_free), \
+    X(NOTHING, clSVMFree, (.before = track_before_release, .after = track_free), \
       CONTEXT, MAYBE(void *, svm_pointer)) \
     X(STATUS, clEnqueueSVMFree, \
-      (.after = track_enqueued_free, .explain = explain_svm_pointers), \
+      (.before = track_before_release, .after = track_enqueued_free, \
+       .explain = explain_svm_pointers), \
       QUEUE, MAYBE_LIST(num_svm_pointers, void **, NONE, svm_pointers), \
       MAYBE(svm_destructor, pfn_free_func), MAYBE(void *, user_data), WAIT_LIST) \
     X(STATUS, clEnqueueSVMMemcpy, (.explain = explain_svm), QUEUE, BLOCKING, COPY_SVM, WAIT_LIST) \
@@ -226,7 +232,7 @@
       MAYBE(const void **, args_mem_loc), WAIT_LIST)
 
 #define EVENT_CALLS(X) \
-    X(MAKER(cl_event), clCreateUserEvent, (.makes = KIND_EVENT), CONTEXT) \
+    X(MAKER(cl_event), clCreateUserEvent, (.makes = KIND_EVENT, .makes_user_event = true), CONTEXT) \
     X(STATUS, clSetUserEventStatus, \
       (.before = waiters_before_user_status, .after = waiters_user_status_set, \
        .explain = explain_user_status), \
@@ -235,10 +241,11 @@
       (.before = commands_before_callback, .undo = commands_callback_failed, \
        .explain = explain_event_callback), \
       EVENT, INT(command_exec_callback_type), NEEDED_NOTIFY(event_callback)) \
-    X(STATUS, clWaitForEvents, (), LIST(num_events, const cl_event *, EVENT, event_list)) \
+    X(STATUS, clWaitForEvents, (.after = commands_awaited), \
+      LIST(num_events, const cl_event *, EVENT, event_list)) \
     X(STATUS, clRetainEvent, (RETAINS), EVENT) \
     X(STATUS, clReleaseEvent, (RELEASES), EVENT) \
-    X(QUERY, clGetEventInfo, (.after = waiters_event_info), EVENT, INFO) \
+    X(QUERY, clGetEventInfo, (.after = commands_event_info), EVENT, INFO) \
     X(QUERY, clGetEventProfilingInfo, (.explain = explain_profiling), EVENT, INFO) \
     X(STATUS, clEnqueueMarker, (), QUEUE, EVENT_RESULT(true)) \
     X(STATUS, clEnqueueMarkerWithWaitList, (), QUEUE, WAIT_LIST) \
@@ -261,7 +268,7 @@
     X(QUERY, clGetGLObjectInfo, (SHARES), \
       MEMORY, MAYBE(cl_gl_object_type *, gl_object_type), MAYBE(cl_GLuint *, gl_object_name)) \
     X(QUERY, clGetGLTextureInfo, (SHARES), MEMORY, INFO) \
-    X(QUERY, clGetGLContextInfoKHR, (.explain = explain_context), \
+    X(QUERY, clGetGLContextInfoKHR, (.after = track_gl_devices, .explain = explain_context), \
       NEEDED(const cl_context_properties *, properties), INFO) \
     X(STATUS, clEnqueueAcquireGLObjects, (SHARES), QUEUE, SHARED_OBJECTS, WAIT_LIST) \
     X(STATUS, clEnqueueReleaseGLObjects, (SHARES), QUEUE, SHARED_OBJECTS, WAIT_LIST) \

@@ -7,7 +7,7 @@
 #define PROPERTIES MAYBE(const cl_properties *, properties)
 #define USM_REQUEST PROPERTIES, SIZE(size), UINT(alignment)
 #define ALLOCATES .makes = KIND_ALLOCATION, .explain = explain_usm_allocation
-#define FREES .before = track_before_free, .after = track_free, .explain = explain_usm_free
+#define FREES .before = track_before_release, .after = track_free, .explain = explain_usm_free
 
 #define COMMAND_BUFFER HANDLE(cl_command_buffer_khr, COMMAND_BUFFER, command_buffer)
 #define RECORDER COMMAND_BUFFER, MAYBE_HANDLE(cl_command_queue, QUEUE, command_queue)

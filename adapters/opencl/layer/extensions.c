@@ -2,6 +2,7 @@
  * driver that is asked for it takes the next free one. */
 #include "extension_calls.h"
 #include "layer.h"
+#include "opencl/state/unseen.h"
 #include "wrapper.h"
 
 #include <string.h>
@@ -80,6 +81,7 @@ static void *take_thunk(const struct extension *extension, void *target)
             holder == target)
             return extension->thunks[i];
     }
+    unseen_note_function(extension->name);
     return target;
 }
 
@@ -97,4 +99,6 @@ void extensions_wrap(struct call *call)
             return;
         }
     }
+    if (call->result)
+        unseen_note_function(name);
 }

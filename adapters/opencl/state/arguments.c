@@ -1,21 +1,23 @@
 #include "arguments.h"
 
+#include "explain/disguise.h"
+
 #include <stddef.h>
 
 enum { ARGUMENTS_PER_SLOT = 64, SLOTS_SEARCHED = 32 };
 
 /* Only the pages that kernels hash to are ever backed by memory. */
 static struct slot {
-    _Atomic uintptr_t key; /* the kernel's address plus index / 64, or 0 */
+    _Atomic uint64_t key; /* from key_of, or 0 */
     _Atomic uint64_t unset;
 } slots[ARGUMENT_HASHES + SLOTS_SEARCHED];
 
 _Atomic uint16_t arguments_pending[ARGUMENT_HASHES];
 
 /* A kernel begins with a pointer, so the 8 addresses from its own belong to no other. */
-static uintptr_t key_of(const void *kernel, uint32_t index)
+static uint64_t key_of(const void *kernel, uint32_t index)
 {
-    return (uintptr_t)kernel + index / ARGUMENTS_PER_SLOT;
+    return disguise((uintptr_t)kernel + index / ARGUMENTS_PER_SLOT).negated;
 }
 
 static uint64_t bit_of(uint32_t index)
@@ -38,7 +40,7 @@ static struct slot *claim(const void *kernel, uint32_t index)
     struct slot *home = &slots[arguments_hash(kernel, 0)];
 
     for (size_t i = 0; i < SLOTS_SEARCHED; i++)
-        if (atomic_compare_exchange_strong(&home[i].key, &(uintptr_t){0}, key_of(kernel, index)))
+        if (atomic_compare_exchange_strong(&home[i].key, &(uint64_t){0}, key_of(kernel, index)))
             return &home[i];
     return NULL;
 }

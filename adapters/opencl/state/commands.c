@@ -1,5 +1,6 @@
 #include "commands.h"
 
+#include "notes.h"
 #include "opencl/explain/explain.h"
 #include "opencl/layer/parameters.h"
 #include "waiters.h"
@@ -9,16 +10,19 @@
 _Atomic bool commands_sync;
 
 static THREAD_LOCAL bool in_event_callback;
+/* How many queues have a launch that is not known to have ended. While there is none, a call that
+ * waits has nothing to note. */
+static _Atomic size_t busy_queues;
 
 static cl_command_queue queue_of(const struct call *call)
 {
-    struct object buffer;
+    struct tracked buffer;
 
     if (call->entry->parameters[0].role == ROLE_HANDLE)
         return call->values[0].pointer;
     if (call_number(call, "num_queues"))
         return *(cl_command_queue *)call_pointer(call, "queues");
-    objects_get(call_pointer(call, "command_buffer"), &buffer);
+    tracked_get(call_pointer(call, "command_buffer"), KIND_COMMAND_BUFFER, &buffer);
     return buffer.parent;
 }
 
@@ -42,79 +46,119 @@ void commands_before(struct call *call)
         event_result(call)->pointer = &call->spare.event;
 }
 
-static void name_kernel(struct command *command, const void *handle)
+/* This and the next three need the lock. */
+static void forget_last_launch(struct object *queue)
 {
-    const struct object *kernel = objects_lock(handle);
+    if (queue && facts_of(queue)->command.call) {
+        facts_of(queue)->command.call = NULL;
+        busy_queues--;
+    }
+}
+
+static void note_launch(struct object *queue, const struct command *launch)
+{
+    struct facts *facts = facts_of(queue);
+
+    if (!facts->command.call)
+        busy_queues++;
+    facts->command = *launch;
+    facts->launches++;
+    queue->on_leaving = forget_last_launch;
+}
+
+static void note_complete(cl_event handle)
+{
+    struct object *event = tracked_find(handle, KIND_EVENT);
+    struct object *queue = event ? event->parent.target : NULL;
+
+    if (queue && queue->key.kind == KIND_QUEUE &&
+        facts_of(event)->launches == facts_of(queue)->launches)
+        forget_last_launch(queue);
+}
+
+/* Fills in what the command takes from its kernel and its queue, and returns the queue. */
+static struct object *describe(const struct call *call, struct enqueued *command)
+{
+    bool is_launch = call->entry->launches;
+    struct object *queue = tracked_find(command->queue, KIND_QUEUE);
+    const struct facts *kernel =
+        is_launch ? facts_of(tracked_find(call->values[1].pointer, KIND_KERNEL)) : NULL;
+    struct facts *event = &command->facts;
 
     if (kernel)
-        memcpy(command->kernel, kernel->command.kernel, sizeof command->kernel);
-    objects_unlock(handle);
+        memcpy(event->command.kernel, kernel->command.kernel, KERNEL_NAME_SIZE);
+    if (!queue)
+        return NULL;
+    if (is_launch)
+        note_launch(queue, &event->command);
+
+    const struct facts *inherited = facts_of(queue);
+
+    command->queue_identity = identity_of(queue);
+    event->platform = inherited->platform;
+    event->context = inherited->context;
+    event->profiled = inherited->profiled;
+    if (is_launch || !inherited->out_of_order)
+        event->launches = inherited->launches;
+    return queue;
 }
 
-static void inherit_from_queue(struct object *event, bool is_launch)
+/* On an out-of-order queue, one command that has ended says nothing of the others. */
+static void note_waited(cl_command_queue handle, bool for_all_commands)
 {
-    struct object *queue = objects_lock(event->parent);
+    objects_lock();
 
-    if (queue) {
-        event->platform = queue->platform;
-        event->context = queue->context;
-        event->profiled = queue->profiled;
-        if (is_launch)
-            queue->command = event->command;
-    }
-    objects_unlock(event->parent);
+    struct object *queue = tracked_find(handle, KIND_QUEUE);
+
+    if (queue && (for_all_commands || !facts_of(queue)->out_of_order))
+        forget_last_launch(queue);
+    objects_unlock();
 }
 
-static void forget_last_launch(cl_command_queue handle)
+static void finish_launch(const struct call *call, const struct enqueued *launch)
 {
-    struct object *queue = objects_lock(handle);
-
-    if (queue)
-        queue->command.call = NULL;
-    objects_unlock(handle);
-}
-
-static void finish_launch(const struct call *call, const struct object *event)
-{
-    struct object queue;
+    struct tracked queue;
 
     /* The launch may depend on what this very thread does next. And PoCL 3.1 never ends a command
      * that waits for an event which has already failed. */
-    if (objects_open_user_events || in_event_callback || !objects_get(event->parent, &queue) ||
-        queue.failed)
+    if (waiters_open_gates || in_event_callback ||
+        !tracked_get(launch->queue, KIND_QUEUE, &queue) || queue.facts.failed)
         return;
 
-    cl_int code = driver->clFinish(event->parent);
+    cl_int code = driver->clFinish(launch->queue);
 
-    if (code == CL_SUCCESS && event->handle)
-        code = ASK(cl_int, clGetEventInfo, event->handle, CL_EVENT_COMMAND_EXECUTION_STATUS);
+    if (code == CL_SUCCESS && launch->event)
+        code = ASK(cl_int, clGetEventInfo, launch->event, CL_EVENT_COMMAND_EXECUTION_STATUS);
     if (code < 0)
-        explain_failed_launch(call, event, code);
+        explain_failed_launch(call, queue.platform, &launch->facts.command, code);
     else
-        forget_last_launch(event->parent);
+        note_waited(launch->queue, true);
 }
 
 static void follow(struct call *call, const cl_event *result)
 {
     const union value *list = list_to_follow(call);
-    bool is_launch = call->entry->launches, is_own = result == &call->spare.event;
-    struct object event = {.handle = result ? *result : NULL,
-                           .kind = KIND_EVENT,
-                           .parent = queue_of(call),
-                           .command.call = call->entry->name,
-                           .profiled = true};
+    bool is_own = result == &call->spare.event;
+    struct enqueued command = {
+        .queue = queue_of(call),
+        .event = result ? *result : NULL,
+        .facts = {.kind = KIND_EVENT, .profiled = true, .command.call = call->entry->name}};
 
-    if (is_launch)
-        name_kernel(&event.command, call->values[1].pointer);
-    inherit_from_queue(&event, is_launch);
-    if (event.handle && !is_own)
-        objects_add(&event);
+    objects_lock();
+
+    struct object *queue = describe(call, &command);
+
+    if (command.event && !is_own) {
+        tracked_add(command.event, &command.facts, queue);
+        notes_forget_null_result(KIND_EVENT);
+    }
+    objects_unlock();
     if (list)
-        waiters_follow(list->pointer, (size_t)list[-1].number, &event);
-    if (is_launch && commands_sync)
-        finish_launch(call, &event);
-    if (event.handle && is_own)
-        driver->clReleaseEvent(event.handle);
+        waiters_follow(list->pointer, (size_t)list[-1].number, &command);
+    if (call->entry->launches && commands_sync)
+        finish_launch(call, &command);
+    if (command.event && is_own)
+        driver->clReleaseEvent(command.event);
 }
 
 void commands_enqueued(struct call *call)
@@ -123,17 +167,47 @@ void commands_enqueued(struct call *call)
 
     if (result || call->entry->launches)
         follow(call, result);
+    if (call->entry->launches || (!busy_queues && !waiters_gate_failed))
+        return;
 
-    const union value *blocking = waiters_possible() ? call_with_role(call, ROLE_BLOCKING) : NULL;
+    const union value *blocking = call_with_role(call, ROLE_BLOCKING);
 
-    if (blocking && blocking->number)
+    if (blocking && blocking->number) {
+        note_waited(call->values[0].pointer, false);
         waiters_report(call, call->values[0].pointer);
+    }
 }
 
 void commands_finished(struct call *call)
 {
-    forget_last_launch(call->values[0].pointer);
+    if (busy_queues)
+        note_waited(call->values[0].pointer, true);
     waiters_report(call, call->values[0].pointer);
+}
+
+static void note_all_complete(const cl_event *events, size_t count)
+{
+    objects_lock();
+    for (size_t i = 0; i < count; i++)
+        note_complete(events[i]);
+    objects_unlock();
+}
+
+void commands_awaited(struct call *call)
+{
+    if (busy_queues && call->values[1].pointer)
+        note_all_complete(call->values[1].pointer, (size_t)call->values[0].number);
+}
+
+void commands_event_info(struct call *call)
+{
+    cl_event event = call->values[0].pointer;
+    const cl_int *status = call->values[3].pointer;
+
+    if (call->values[1].number == CL_EVENT_COMMAND_EXECUTION_STATUS && status &&
+        *status == CL_COMPLETE && busy_queues)
+        note_all_complete(&event, 1);
+    waiters_event_info(call);
 }
 
 struct closure {
@@ -152,11 +226,25 @@ static void CL_CALLBACK run_closure(cl_event event, cl_int status, void *data)
     in_event_callback = nested;
 }
 
+static void note_early_callback(cl_event handle)
+{
+    objects_lock();
+
+    struct facts *event = facts_of(tracked_find(handle, KIND_EVENT));
+
+    if (event)
+        event->early_callback = true;
+    objects_unlock();
+}
+
 void commands_before_callback(struct call *call)
 {
     union value *notify = &call->values[2];
     struct closure *closure = commands_sync && notify->pointer ? malloc(sizeof *closure) : NULL;
+    cl_int stage = (cl_int)call->values[1].number;
 
+    if (stage == CL_SUBMITTED || stage == CL_RUNNING)
+        note_early_callback(call->values[0].pointer);
     if (!closure)
         return;
     *closure = (struct closure){(event_callback)notify[0].pointer, notify[1].pointer};

@@ -13,6 +13,8 @@ void commands_enqueued(struct call *call);
 
 /* Hooks for struct entry. */
 void commands_finished(struct call *call);
+void commands_awaited(struct call *call);
+void commands_event_info(struct call *call);
 void commands_before_callback(struct call *call);
 void commands_callback_failed(struct call *call);
 

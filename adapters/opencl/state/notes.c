@@ -3,7 +3,7 @@
 #include "opencl/explain/names.h"
 #include "opencl/layer/parameters.h"
 
-#include "common/lock.h"
+#include "base/lock.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -12,12 +12,12 @@
 #include <string.h>
 #include <time.h>
 
-enum { NOTES = 16, NOTE_SIZE = 2048, NULL_RESULTS = 4, DETAIL_KEPT = 400 };
+enum { NOTES = 16, NOTE_SIZE = 2048, DETAIL_KEPT = 400 };
 
 /* Drivers also speak during calls that succeed, which nothing clears up after. */
 static const double FRESH_SECONDS = 0.25;
 
-DEFINE_LOCK;
+LOCK_DEFINE(notes_lock);
 static size_t note_count;
 static struct note {
     pthread_t thread;
@@ -25,11 +25,14 @@ static struct note {
     char text[NOTE_SIZE];
 } notes[NOTES];
 
-/* For each kind, the last failure of each of a few threads, newest first. */
+/* For each kind, the last call that failed to give one. */
 static struct null_result {
     pthread_t thread;
+    uint64_t order;
     char text[DETAIL_KEPT + 128];
-} null_results[KIND_COUNT][NULL_RESULTS];
+} null_results[KIND_COUNT];
+static uint64_t null_result_count;
+_Atomic bool notes_has_null_result[KIND_COUNT];
 
 static double now(void)
 {
@@ -54,25 +57,27 @@ static void copy_as_one_line(char line[NOTE_SIZE], const char *text)
 
 static void add_note(const char *text)
 {
-    int saved_errno = errno;
-    char line[NOTE_SIZE];
+    KEEP_ERRNO;
+    char *line = malloc(NOTE_SIZE);
 
+    if (!line)
+        return;
     copy_as_one_line(line, text);
-    take_lock();
+    lock_take(&notes_lock);
 
     struct note *note = &notes[note_count++ % NOTES];
 
     note->thread = pthread_self();
     note->time = now();
-    memcpy(note->text, line, sizeof line);
-    drop_lock();
+    memcpy(note->text, line, strlen(line) + 1);
+    lock_drop(&notes_lock);
     UR_LOG(UR_LOGGER_LEVEL_INFO, "the driver says: %s", line);
-    errno = saved_errno;
+    free(line);
 }
 
 void notes_take_driver_text(struct text *text, bool late)
 {
-    take_lock();
+    lock_take(&notes_lock);
     for (size_t i = 0; i < NOTES; i++) {
         struct note *note = &notes[(note_count + i) % NOTES];
         bool own = note->text[0] && pthread_equal(note->thread, pthread_self());
@@ -84,7 +89,7 @@ void notes_take_driver_text(struct text *text, bool late)
         if (own || late)
             note->text[0] = '\0';
     }
-    drop_lock();
+    lock_drop(&notes_lock);
 }
 
 /* user_data cannot carry the program's callback, since Oclgrind passes it in the wrong place. So
@@ -102,6 +107,7 @@ void notes_take_driver_text(struct text *text, bool late)
 
 /* The first stays NULL, for contexts with no callback. */
 static _Atomic context_callback callbacks[16];
+static _Atomic bool callback_unfiltered;
 
 static void hear(size_t index, const char *text, const void *info, size_t size, void *user_data)
 {
@@ -135,6 +141,13 @@ void notes_listen(struct call *call)
             return;
         }
     }
+    if (callback)
+        callback_unfiltered = true;
+}
+
+bool notes_all_callbacks_filtered(void)
+{
+    return !callback_unfiltered;
 }
 
 static enum kind kind_withheld(const struct call *call)
@@ -143,30 +156,17 @@ static enum kind kind_withheld(const struct call *call)
     const union value *event = call_with_role(call, ROLE_EVENT_RESULT);
 
     if (results)
-        return call->entry->parameters[results - call->values].detail;
+        return results->pointer ? call->entry->parameters[results - call->values].detail
+                                : KIND_NONE;
     if (event && event->pointer)
         return KIND_EVENT;
     return call->result ? KIND_NONE : call->entry->makes;
 }
 
-static struct null_result *null_results_of(enum kind kind)
-{
-    return null_results[kind_is_memory(kind) ? KIND_MEMORY : kind];
-}
-
-/* This thread's own entry, or `otherwise`. */
-static size_t find_own(const struct null_result *results, size_t otherwise)
-{
-    for (size_t i = 0; i < NULL_RESULTS; i++)
-        if (results[i].text[0] && pthread_equal(results[i].thread, pthread_self()))
-            return i;
-    return otherwise;
-}
-
 void notes_add_null_result(const struct call *call, const char *detail)
 {
     enum kind kind = kind_withheld(call);
-    struct null_result added = {.thread = pthread_self()}, *results = null_results_of(kind);
+    struct null_result *result = &null_results[kind];
 
     if (!kind)
         return;
@@ -174,22 +174,29 @@ void notes_add_null_result(const struct call *call, const char *detail)
     const char *code = name_of_code(call->code);
     size_t length = strcspn(detail, "\n"), kept = length < DETAIL_KEPT ? length : DETAIL_KEPT;
 
-    snprintf(added.text, sizeof added.text, "%s (%s: %.*s%s)", call->entry->name,
+    lock_take(&notes_lock);
+    result->thread = pthread_self();
+    result->order = ++null_result_count;
+    snprintf(result->text, sizeof result->text, "%s (%s: %.*s%s)", call->entry->name,
              code && !call->entry->no_code ? code : "NULL", (int)kept, detail,
              detail[kept] ? "..." : "");
-    take_lock();
-    memmove(results + 1, results, find_own(results, NULL_RESULTS - 1) * sizeof *results);
-    results[0] = added;
-    drop_lock();
+    notes_has_null_result[kind] = true;
+    lock_drop(&notes_lock);
 }
 
 void notes_tell_null_result(struct text *text, enum kind kind)
 {
-    const struct null_result *results = null_results_of(kind);
+    const struct null_result *last = NULL;
 
-    take_lock();
-    if (results[0].text[0])
-        text_append_format(text, "; the last call that failed to give one was %s",
-                           results[find_own(results, 0)].text);
-    drop_lock();
+    lock_take(&notes_lock);
+    for (enum kind each = kind; each <= (kind == KIND_MEMORY ? KIND_PIPE : kind); each++) {
+        const struct null_result *result = &null_results[each];
+
+        if (notes_has_null_result[each] && pthread_equal(result->thread, pthread_self()) &&
+            (!last || result->order > last->order))
+            last = result;
+    }
+    if (last)
+        text_append_format(text, "; the last call that failed to give one was %s", last->text);
+    lock_drop(&notes_lock);
 }

@@ -4,156 +4,212 @@
 
 enum { MOST_PER_QUEUE = 16 };
 
-static _Atomic bool user_event_failed;
+struct waiter {
+    struct waiter *next;
+    struct identity queue;
+    struct disguised event; /* the layer holds a reference */
+    /* The same in the clear, once that reference may be the only one. Without it a leak checker
+     * would blame the program for the event. */
+    cl_event owned;
+    cl_int gate_status;
+    struct command command;
+};
 
-bool waiters_possible(void)
+_Atomic size_t waiters_open_gates;
+_Atomic bool waiters_gate_failed;
+
+static void close_gate(struct object *gate)
 {
-    return objects_open_user_events || user_event_failed;
+    if (!facts_of(gate)->settled)
+        waiters_open_gates--;
 }
 
-void waiters_drop(struct attachment *waiters)
+void waiters_open_gate(struct object *gate)
 {
-    for (struct attachment *next; waiters; waiters = next) {
-        struct object *event = objects_lock(waiters->waiter.event);
+    facts_of(gate)->user_event = true;
+    gate->on_leaving = close_gate;
+    waiters_open_gates++;
+}
 
-        if (event && event->holds)
-            event->holds--;
-        objects_unlock(waiters->waiter.event);
-        driver->clReleaseEvent(waiters->waiter.event);
+/* Needs the lock. */
+static struct waiter *take_waiters(struct facts *facts)
+{
+    struct waiter *waiters = facts ? facts->waiters : NULL;
+
+    if (facts)
+        facts->waiters = NULL;
+    return waiters;
+}
+
+struct waiter *waiters_before_last_release(struct object *object)
+{
+    struct facts *facts = facts_of(object);
+
+    if (facts->kind != KIND_EVENT || facts->user_event)
+        return take_waiters(facts);
+
+    const struct facts *queue = facts_of(object->parent.target);
+
+    for (struct waiter *each = queue ? queue->waiters : NULL; each; each = each->next)
+        if (reveal(each->event) == object_value(object))
+            each->owned = reveal_pointer(each->event);
+    return NULL;
+}
+
+/* Needs the lock. */
+static void count_waiter(const struct waiter *waiter, bool added)
+{
+    struct facts *holders[] = {facts_of(tracked_find(reveal_pointer(waiter->event), KIND_EVENT)),
+                               facts_of(tracked_find_same(waiter->queue, KIND_QUEUE))};
+
+    for (size_t i = 0; i < COUNT(holders); i++) {
+        if (holders[i] && added)
+            holders[i]->holds++;
+        else if (holders[i] && holders[i]->holds)
+            holders[i]->holds--;
+    }
+}
+
+void waiters_drop(struct waiter *waiters)
+{
+    for (struct waiter *next; waiters; waiters = next) {
+        objects_lock();
+        count_waiter(waiters, false);
+        objects_unlock();
+        driver->clReleaseEvent(reveal_pointer(waiters->event));
         next = waiters->next;
         free(waiters);
     }
 }
 
 /* Its user event has failed, so it goes to its queue, for the next wait to look at. */
-static void hand_to_queue(struct attachment *waiter)
+static void hand_to_queue(struct waiter *waiter)
 {
-    struct identity identity = waiter->waiter.queue;
-    struct object *queue = objects_lock(identity.handle);
-    struct attachment **end = NULL;
+    cl_event event = reveal_pointer(waiter->event);
+    struct waiter **end = NULL;
     size_t count = 0;
 
+    objects_lock();
+
+    struct object *queue = tracked_find_same(waiter->queue, KIND_QUEUE);
+
     waiter->next = NULL;
-    if (queue && queue->serial == identity.serial) {
-        queue->failed = true;
-        for (end = &queue->attachments; *end; end = &(*end)->next)
+    waiter->owned = tracked_find(event, KIND_EVENT) ? NULL : event;
+    if (queue && queue->references) {
+        facts_of(queue)->failed = true;
+        for (end = &facts_of(queue)->waiters; *end; end = &(*end)->next)
             count++;
     }
     if (end && count < MOST_PER_QUEUE) {
         *end = waiter;
         waiter = NULL;
     }
-    objects_unlock(identity.handle);
+    objects_unlock();
     waiters_drop(waiter);
 }
 
-static bool has_waiter(const struct object *gate, const struct object *queue)
+static bool has_waiter(const struct facts *gate, struct identity queue)
 {
-    for (const struct attachment *each = gate->attachments; each; each = each->next)
-        if (each->waiter.queue.handle == queue->handle &&
-            each->waiter.queue.serial == queue->serial)
+    for (const struct waiter *each = gate->waiters; each; each = each->next)
+        if (each->queue.serial == queue.serial)
             return true;
     return false;
 }
 
-static bool is_gate(const struct object *event, struct identity identity)
+/* Needs the lock. Returns the user event if it is open or has failed. */
+static struct facts *find_gate(struct identity identity)
 {
-    return event && event->serial == identity.serial && (!event->settled || event->status < 0);
+    struct facts *gate = facts_of(tracked_find_same(identity, KIND_EVENT));
+
+    return gate && (!gate->settled || gate->status < 0) ? gate : NULL;
 }
 
-/* Returns whether the command's fate hangs on that user event. */
-static bool wait_at(struct identity identity, const struct object *queue,
-                    const struct object *event)
+static void add_waiter(struct identity identity, const struct enqueued *command)
 {
-    const struct object *seen = objects_lock(identity.handle);
-    bool hangs = is_gate(seen, identity), first = hangs && !has_waiter(seen, queue);
-
-    objects_unlock(identity.handle);
-
-    struct attachment *waiter = first && event->handle ? malloc(sizeof *waiter) : NULL;
+    struct waiter *waiter = malloc(sizeof *waiter);
 
     if (!waiter)
-        return hangs;
-    *waiter = (struct attachment){
-        .waiter = {{queue->handle, queue->serial}, event->handle, 0, event->command}};
-    driver->clRetainEvent(event->handle);
-
-    struct object *held = objects_lock(event->handle);
-
-    if (held)
-        held->holds++;
-    objects_unlock(event->handle);
+        return;
+    *waiter = (struct waiter){.queue = command->queue_identity,
+                              .event = disguise_pointer(command->event),
+                              .command = command->facts.command};
+    driver->clRetainEvent(command->event);
+    objects_lock();
+    count_waiter(waiter, true);
 
     /* It may have been set meanwhile, since the driver must not be called under the lock. */
-    struct object *gate = objects_lock(identity.handle);
-    bool stands = is_gate(gate, identity);
-    cl_int status = waiter->waiter.gate_status = stands ? gate->status : 0;
+    struct facts *gate = find_gate(identity);
+    cl_int status = waiter->gate_status = gate ? gate->status : 0;
 
-    if (stands && !status) {
-        waiter->next = gate->attachments;
-        gate->attachments = waiter;
+    if (gate && !status) {
+        waiter->next = gate->waiters;
+        gate->waiters = waiter;
     }
-    objects_unlock(identity.handle);
+    objects_unlock();
     if (status)
         hand_to_queue(waiter);
-    else if (!stands)
+    else if (!gate)
         waiters_drop(waiter);
-    return true;
 }
 
-void waiters_follow(const cl_event *wait_list, size_t count, const struct object *event)
+/* Needs the lock. The user event that an event is, or that its command waits for. */
+static struct identity gate_behind(cl_event handle)
 {
-    struct object queue, awaited;
+    struct object *event = tracked_find(handle, KIND_EVENT);
 
-    if (!objects_get(event->parent, &queue))
-        return;
-    for (size_t i = 0; i < count; i++) {
-        if (!objects_get(wait_list[i], &awaited) || awaited.kind != KIND_EVENT)
-            continue;
+    if (!event)
+        return (struct identity){0};
+    return facts_of(event)->user_event ? identity_of(event) : facts_of(event)->gate;
+}
 
-        struct identity gate =
-            awaited.user_event ? (struct identity){awaited.handle, awaited.serial} : awaited.gate;
+void waiters_follow(const cl_event *wait_list, size_t count, const struct enqueued *command)
+{
+    for (size_t i = 0; command->queue_identity.serial && i < count; i++) {
+        cl_event awaited = wait_list[i];
 
-        if (!gate.handle || !wait_at(gate, &queue, event))
-            continue;
+        objects_lock();
 
-        struct object *known = objects_lock(event->handle);
+        struct identity identity = gate_behind(awaited);
+        const struct facts *gate = find_gate(identity);
+        struct facts *event = facts_of(tracked_find(command->event, KIND_EVENT));
+        bool first = gate && !has_waiter(gate, command->queue_identity);
 
-        if (known)
-            known->gate = gate;
-        objects_unlock(event->handle);
+        if (gate && event)
+            event->gate = identity;
+        objects_unlock();
+        if (first && command->event)
+            add_waiter(identity, command);
     }
 }
 
-static struct attachment *take_from_queue(cl_command_queue handle)
+static struct waiter *take_from_queue(cl_command_queue queue)
 {
-    struct object *queue = objects_lock(handle);
-    struct attachment *waiters = NULL;
+    objects_lock();
 
-    if (queue && queue->kind == KIND_QUEUE) {
-        waiters = queue->attachments;
-        queue->attachments = NULL;
-    }
-    objects_unlock(handle);
+    struct waiter *waiters = take_waiters(facts_of(tracked_find(queue, KIND_QUEUE)));
+
+    objects_unlock();
     return waiters;
 }
 
-static void mark_reported(const void *handle)
+static void mark_reported(cl_event handle)
 {
-    struct object *event = objects_lock(handle);
+    objects_lock();
+
+    struct facts *event = facts_of(tracked_find(handle, KIND_EVENT));
 
     if (event && !event->user_event)
         event->settled = true;
-    objects_unlock(handle);
+    objects_unlock();
 }
 
 void waiters_report(const struct call *call, cl_command_queue queue)
 {
-    struct attachment *waiters = user_event_failed ? take_from_queue(queue) : NULL;
+    struct waiter *waiters = waiters_gate_failed ? take_from_queue(queue) : NULL;
     bool reported = false;
 
-    for (struct attachment *next; waiters; waiters = next) {
-        cl_event event = waiters->waiter.event;
+    for (struct waiter *next; waiters; waiters = next) {
+        cl_event event = reveal_pointer(waiters->event);
         cl_int status = ASK(cl_int, clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
 
         next = waiters->next;
@@ -162,8 +218,7 @@ void waiters_report(const struct call *call, cl_command_queue queue)
         if (status < 0 && !reported) {
             reported = true;
             mark_reported(event);
-            explain_ended_command(call, queue, &waiters->waiter.command,
-                                  waiters->waiter.gate_status);
+            explain_ended_command(call, queue, &waiters->command, waiters->gate_status);
         }
         if (status > CL_COMPLETE)
             hand_to_queue(waiters);
@@ -172,15 +227,15 @@ void waiters_report(const struct call *call, cl_command_queue queue)
     }
 }
 
-void waiters_reported(const struct object *event)
+void waiters_reported(const struct tracked *event)
 {
-    struct attachment *waiters = event->holds ? take_from_queue(event->parent) : NULL;
+    struct waiter *waiters = event->facts.holds ? take_from_queue(event->parent) : NULL;
 
     mark_reported(event->handle);
-    for (struct attachment *next; waiters; waiters = next) {
+    for (struct waiter *next; waiters; waiters = next) {
         next = waiters->next;
         waiters->next = NULL;
-        if (waiters->waiter.event == event->handle)
+        if (reveal_pointer(waiters->event) == event->handle)
             waiters_drop(waiters);
         else
             hand_to_queue(waiters);
@@ -190,15 +245,16 @@ void waiters_reported(const struct object *event)
 void waiters_event_info(struct call *call)
 {
     uint64_t name = call->values[1].number;
+    cl_event handle = call->values[0].pointer;
     void *answer = call->values[3].pointer;
-    struct object event;
+    struct tracked event;
 
     if (!answer)
         return;
-    if (name == CL_EVENT_REFERENCE_COUNT && objects_get(call->values[0].pointer, &event))
-        *(cl_uint *)answer -= event.holds;
+    if (name == CL_EVENT_REFERENCE_COUNT && tracked_get(handle, KIND_EVENT, &event))
+        *(cl_uint *)answer -= event.facts.holds;
     if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && *(cl_int *)answer < 0 &&
-        objects_get(call->values[0].pointer, &event) && !event.user_event && !event.settled)
+        tracked_get(handle, KIND_EVENT, &event) && !event.facts.user_event && !event.facts.settled)
         explain_polled(call, &event, *(cl_int *)answer);
 }
 
@@ -206,36 +262,43 @@ void waiters_event_info(struct call *call)
 void waiters_before_user_status(struct call *call)
 {
     cl_int status = (cl_int)call->values[1].number;
-    struct object *event = objects_lock(call->values[0].pointer);
-    struct attachment *waiters = NULL;
+    struct waiter *waiters = NULL;
 
-    call->spare.mark = event ? event->serial : 0;
-    if (event && event->user_event && !event->settled && status < 0) {
-        user_event_failed = true;
+    call->spare.mark = objects_newest_serial();
+    if (status >= 0)
+        return;
+    objects_lock();
+
+    struct facts *event = facts_of(tracked_find(call->values[0].pointer, KIND_EVENT));
+
+    if (event && event->user_event && !event->settled) {
+        waiters_gate_failed = true;
         event->status = status;
-        waiters = event->attachments;
-        event->attachments = NULL;
+        waiters = take_waiters(event);
     }
-    objects_unlock(call->values[0].pointer);
-    for (struct attachment *next; waiters; waiters = next) {
+    objects_unlock();
+    for (struct waiter *next; waiters; waiters = next) {
         next = waiters->next;
-        waiters->waiter.gate_status = status;
+        waiters->gate_status = status;
         hand_to_queue(waiters);
     }
 }
 
 void waiters_user_status_set(struct call *call)
 {
-    struct object *event = objects_lock(call->values[0].pointer);
-    struct attachment *waiters = NULL;
+    struct waiter *waiters = NULL;
 
-    if (event && event->user_event && !event->settled && event->serial == call->spare.mark) {
+    objects_lock();
+
+    struct object *object = tracked_find(call->values[0].pointer, KIND_EVENT);
+    struct facts *event = facts_of(object);
+
+    if (event && event->user_event && !event->settled && object->serial <= call->spare.mark) {
         event->settled = true;
         event->status = (cl_int)call->values[1].number;
-        objects_open_user_events--;
-        waiters = event->attachments;
-        event->attachments = NULL;
+        waiters_open_gates--;
+        waiters = take_waiters(event);
     }
-    objects_unlock(call->values[0].pointer);
+    objects_unlock();
     waiters_drop(waiters);
 }

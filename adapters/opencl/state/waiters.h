@@ -6,16 +6,36 @@
 
 #include "opencl/layer/call.h"
 
-/* Whether any user event is open or has ever failed. If not, there is nothing to follow. */
-bool waiters_possible(void);
-/* `event` describes a command just enqueued, whose handle may be NULL. */
-void waiters_follow(const cl_event *wait_list, size_t count, const struct object *event);
+/* A command that has just been enqueued. */
+struct enqueued {
+    cl_command_queue queue;
+    struct identity queue_identity; /* zero if the queue is not known */
+    cl_event event;                 /* may be NULL */
+    struct facts facts;             /* of its event */
+};
+
+/* How many user events are not yet set, and whether any has ever failed. */
+extern HIDDEN _Atomic size_t waiters_open_gates;
+extern HIDDEN _Atomic bool waiters_gate_failed;
+
+/* If not, there is nothing to follow. */
+static inline bool waiters_possible(void)
+{
+    return waiters_open_gates || waiters_gate_failed;
+}
+
+/* These two need the lock of the table. The first marks a new event as a user event. The second
+ * returns the waiters that the caller must drop. */
+void waiters_open_gate(struct object *gate);
+struct waiter *waiters_before_last_release(struct object *object);
+
+void waiters_follow(const cl_event *wait_list, size_t count, const struct enqueued *command);
 /* Records the failure of a waiter on the queue, which `call` has waited for. */
 void waiters_report(const struct call *call, cl_command_queue queue);
 /* Notes that the failure of an event has been reported, so that no later wait repeats it. */
-void waiters_reported(const struct object *event);
+void waiters_reported(const struct tracked *event);
 /* Releases the events of a list of waiters, and frees it. */
-void waiters_drop(struct attachment *waiters);
+void waiters_drop(struct waiter *waiters);
 
 /* Hooks for struct entry. */
 void waiters_before_user_status(struct call *call);

@@ -1,0 +1,104 @@
+/* The objects that a backend has made, by kind and 64-bit value. Each adapter has its own table and
+ * numbers its own kinds. An object stays in the table while the program holds it, or another object
+ * may be keeping it alive.
+ *
+ * Unless it says otherwise, a function needs the lock, and a pointer to an object is good until the
+ * lock is dropped. Never call the backend with the lock held. */
+#ifndef ADAPTERS_EXPLAIN_OBJECTS_H
+#define ADAPTERS_EXPLAIN_OBJECTS_H
+
+#include "disguise.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define HASH_NONFATAL_OOM 1
+#include <uthash.h>
+
+/* An adapter's kinds are below this one. */
+enum { OBJECTS_FIRST_RESERVED_KIND = 1 << 16 };
+
+/* What an object means to the one that it is tied to. */
+enum tie {
+    TIE_KEEPS,    /* the backend keeps that one alive for its sake */
+    TIE_MAY_KEEP, /* only some drivers do */
+    TIE_PART_OF   /* it ends with its parent; it can have no other tie, and nothing can keep it */
+};
+
+struct object_key {
+    struct disguised value;
+    uint64_t kind;
+};
+
+struct object_tie {
+    struct object *target;
+    enum tie tie;
+};
+
+struct object {
+    UT_hash_handle hh; /* first, since Valgrind doubts a pointer to the middle of a block */
+
+    /* For the adapter to set. */
+    void (*on_leaving)(struct object *self); /* runs as it leaves the table, with the lock held */
+    bool permanent;                          /* no release ends it */
+    bool uncounted;                          /* the program may have references that went unseen */
+
+    /* For the adapter to read. */
+    unsigned references; /* the program's own */
+    uint64_t serial;     /* tells it from a later object with the same value */
+    uint64_t range_size; /* see ranges.h */
+    struct object_key key;
+    struct object_tie parent;       /* its first tie */
+    struct object *children, *next; /* the objects whose parent it is, and its next sibling */
+
+    /* The table's own. */
+    struct object *prev;
+    struct object_tie *other_ties;
+    unsigned other_tie_count;
+    unsigned keepers;   /* objects that keep it or may keep it */
+    unsigned lifelines; /* living objects that keep it, plus 1 while the program holds it */
+    bool listed;
+
+    uint64_t payload[]; /* the adapter's; any handle or pointer of the program in it is disguised */
+};
+
+void objects_lock(void);
+void objects_unlock(void);
+
+/* Adds an object with one reference and a copy of the payload, in place of any older one with that
+ * kind and value. `parent.target` may be NULL. Returns NULL if there is no memory. */
+struct object *objects_add(unsigned kind, uint64_t value, struct object_tie parent,
+                           const void *payload, size_t payload_size);
+struct object *objects_find(unsigned kind, uint64_t value);
+/* Adds a TIE_KEEPS or TIE_MAY_KEEP, unless `target` is NULL. Ties must not form a circle. */
+void objects_tie(struct object *object, struct object *target, enum tie tie);
+
+void objects_retain(struct object *object);
+/* Drops one of the program's references, if it has one. This and the next may free the object. */
+void objects_release(struct object *object);
+/* For an object that is destroyed whoever holds or keeps it. */
+void objects_remove(struct object *object);
+
+/* Whether the object surely exists, so that the backend may be asked about it. */
+static inline bool object_is_alive(const struct object *object)
+{
+    return object && object->lifelines;
+}
+
+static inline uint64_t object_value(const struct object *object)
+{
+    return reveal(object->key.value);
+}
+
+/* The serial of the newest object; needs no lock. Take it before a call that releases, and leave
+ * newer objects alone after it: the backend may give the value to another thread at once. */
+uint64_t objects_newest_serial(void);
+/* Whether such an object is among the last 1,024 whose final release was seen. */
+bool objects_was_released(unsigned kind, uint64_t value);
+/* False once the table has lost anything for want of memory. Needs no lock. */
+bool objects_are_complete(void);
+/* Visits every object. The visitor may add objects, and must not remove the one that it is given.
+ */
+void objects_visit(void (*visit)(struct object *object));
+
+#endif

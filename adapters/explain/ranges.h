@@ -1,0 +1,13 @@
+/* Finding the allocation that holds an address, at the same cost among 10 or 1,000,000. Both
+ * functions need the lock of objects.h. */
+#ifndef ADAPTERS_EXPLAIN_RANGES_H
+#define ADAPTERS_EXPLAIN_RANGES_H
+
+#include "objects.h"
+
+/* Notes that the object's value is the address of `size` bytes, which overlap no other range. */
+void ranges_add(struct object *object, uint64_t size);
+/* Returns NULL if no range holds the address. */
+struct object *ranges_find(uint64_t address);
+
+#endif

@@ -1,0 +1,119 @@
+#include "tracked.h"
+
+struct object *tracked_find_same(struct identity identity, enum kind kind)
+{
+    struct object *object = tracked_find(reveal_pointer(identity.handle), kind);
+
+    return object && object->serial == identity.serial ? object : NULL;
+}
+
+static enum tie tie_to_parent(enum kind kind)
+{
+    if (kind == KIND_ALLOCATION)
+        return TIE_PART_OF;
+    /* Oclgrind frees a context or a queue whatever events and samplers it has. */
+    return kind == KIND_EVENT || kind == KIND_SAMPLER ? TIE_MAY_KEEP : TIE_KEEPS;
+}
+
+struct object *tracked_add(const void *handle, const struct facts *facts, struct object *parent)
+{
+    return objects_add(kind_is_memory(facts->kind) ? KIND_MEMORY : facts->kind, (uintptr_t)handle,
+                       (struct object_tie){parent, tie_to_parent(facts->kind)}, facts,
+                       sizeof *facts);
+}
+
+/* An object whose making was not seen is a KIND_MEMORY, which may be any of the three. */
+static struct object *find_exactly(const void *handle, enum kind kind)
+{
+    struct object *object = tracked_find(handle, kind);
+    enum kind found = object ? facts_of(object)->kind : KIND_NONE;
+
+    return found == kind || found == KIND_MEMORY || kind == KIND_MEMORY ? object : NULL;
+}
+
+static void copy_out(struct object *object, struct tracked *copy)
+{
+    const struct facts *facts = facts_of(object);
+    const struct object *parent = object->parent.target;
+
+    copy->handle = reveal_pointer(object->key.value);
+    copy->parent = parent && parent->listed ? reveal_pointer(parent->key.value) : NULL;
+    copy->platform = reveal_pointer(facts->platform);
+    copy->context = reveal_pointer(facts->context);
+    copy->device = reveal_pointer(facts->device);
+    copy->held = object->references > 0;
+    copy->alive = object_is_alive(object);
+    copy->facts = *facts;
+    copy->facts.waiters = NULL;
+}
+
+bool tracked_recall(const void *handle, enum kind kind, struct tracked *copy)
+{
+    objects_lock();
+
+    struct object *object = find_exactly(handle, kind);
+
+    if (object)
+        copy_out(object, copy);
+    else
+        memset(copy, 0, sizeof *copy);
+    objects_unlock();
+    return object != NULL;
+}
+
+bool tracked_get(const void *handle, enum kind kind, struct tracked *copy)
+{
+    if (tracked_recall(handle, kind, copy) && !copy->alive)
+        memset(copy, 0, sizeof *copy);
+    return copy->alive;
+}
+
+bool is_live(const void *handle, enum kind kind)
+{
+    objects_lock();
+
+    bool live = object_is_alive(find_exactly(handle, kind));
+
+    objects_unlock();
+    return live;
+}
+
+enum kind tracked_kind(const void *handle)
+{
+    enum kind found = KIND_NONE;
+
+    objects_lock();
+    for (enum kind kind = KIND_PLATFORM; kind <= KIND_ALLOCATION && !found; kind++) {
+        struct object *object = tracked_find(handle, kind);
+
+        if (object_is_alive(object))
+            found = facts_of(object)->kind;
+    }
+    objects_unlock();
+    return found;
+}
+
+bool tracked_was_released(const void *handle, enum kind kind)
+{
+    objects_lock();
+
+    bool released =
+        !tracked_find(handle, kind) &&
+        objects_was_released(kind_is_memory(kind) ? KIND_MEMORY : kind, (uintptr_t)handle);
+
+    objects_unlock();
+    return released;
+}
+
+void tracked_add_root(void *handle, enum kind kind, cl_platform_id platform)
+{
+    objects_lock();
+    if (!object_is_alive(tracked_find(handle, kind))) {
+        struct object *object = tracked_add(
+            handle, &(struct facts){.kind = kind, .platform = disguise_pointer(platform)}, NULL);
+
+        if (object)
+            object->permanent = true;
+    }
+    objects_unlock();
+}

@@ -1,0 +1,144 @@
+/* What is kept of each OpenCL object, in the table of explain/objects.h. An explanation queries
+ * only handles that are alive there, since drivers crash on others, and finds there what no query
+ * gives.
+ */
+#ifndef ADAPTERS_OPENCL_STATE_TRACKED_H
+#define ADAPTERS_OPENCL_STATE_TRACKED_H
+
+#include "explain/objects.h"
+#include "opencl/driver.h"
+
+enum kind {
+    KIND_NONE,
+    KIND_PLATFORM,
+    KIND_DEVICE,
+    KIND_CONTEXT,
+    KIND_QUEUE,
+    KIND_MEMORY, /* any of the next three */
+    KIND_BUFFER,
+    KIND_IMAGE,
+    KIND_PIPE,
+    KIND_SAMPLER,
+    KIND_PROGRAM,
+    KIND_KERNEL,
+    KIND_EVENT,
+    KIND_COMMAND_BUFFER,
+    KIND_ALLOCATION, /* SVM or USM; its address is the handle */
+    KIND_MAPPING,    /* of a memory object; the mapped pointer is the handle */
+    KIND_COUNT
+};
+
+static inline bool kind_is_memory(enum kind kind)
+{
+    return kind >= KIND_MEMORY && kind <= KIND_PIPE;
+}
+
+enum { KERNEL_NAME_SIZE = 128 };
+
+struct command {
+    const char *call;              /* NULL for none */
+    char kernel[KERNEL_NAME_SIZE]; /* "" unless it is a launch */
+};
+
+/* Tells an object from a later one at the same address. */
+struct identity {
+    struct disguised handle;
+    uint64_t serial;
+};
+
+struct waiter;
+
+/* The payload of an object. A field is zero in the kinds that it is not for. */
+struct facts {
+    enum kind kind;
+    bool profiled;     /* a queue, and the events that it gives */
+    bool out_of_order; /* a queue */
+    bool is_default;   /* the default queue on a device */
+    bool failed;       /* a command on the queue waited for a user event that failed */
+    bool user_event;
+    bool early_callback; /* the program's callback may run before the event is complete */
+    bool lost_mappings;  /* a memory object has mappings that are not in the table */
+    /* A user event is set, another event's failure is reported, or a command buffer is final. */
+    bool settled;
+    cl_int status; /* that a user event was given */
+    /* The references that waiters have to an event, or the number of waiters on a queue. */
+    cl_uint holds;
+    struct disguised platform, context;
+    struct disguised device; /* of a queue, or of a command buffer's queue */
+    struct waiter *waiters;  /* of a user event, or of a queue once their user event has failed */
+    /* How many kernels a queue has launched. For an event: how many of those have surely ended
+     * once it is complete. */
+    uint64_t launches;
+    union {
+        cl_uint arguments;                 /* of a kernel */
+        cl_sync_point_khr last_sync_point; /* the highest that a command buffer gave out */
+        struct identity gate;              /* a user event that an event's command waits for */
+        uint64_t started_at;               /* of a platform; see startup.c */
+        struct {
+            size_t size;               /* of an allocation, or a buffer with memory of its own */
+            struct disguised unmapped; /* the pointer that a memory object last gave up */
+        };
+    };
+    /* The call that made it, with the name if it is a kernel or a launch. For a queue: the last
+     * launch, until that is known to have ended. */
+    struct command command;
+};
+
+/* The payload of a KIND_MAPPING. */
+struct mapping {
+    size_t offset, size; /* size is 0 where it is not known, as for an image */
+    cl_map_flags flags;
+};
+
+/* ---- These need the lock of the table ---- */
+
+static inline struct facts *facts_of(struct object *object)
+{
+    return object ? (struct facts *)object->payload : NULL;
+}
+
+static inline struct mapping *mapping_of(struct object *object)
+{
+    return object->key.kind == KIND_MAPPING ? (struct mapping *)object->payload : NULL;
+}
+
+/* Buffers, images and pipes share one kind in the table, so this finds any of them for another. */
+static inline struct object *tracked_find(const void *handle, enum kind kind)
+{
+    return objects_find(kind_is_memory(kind) ? KIND_MEMORY : kind, (uintptr_t)handle);
+}
+
+static inline struct identity identity_of(const struct object *object)
+{
+    return (struct identity){object->key.value, object->serial};
+}
+
+struct object *tracked_find_same(struct identity identity, enum kind kind);
+/* Returns NULL, and the handle stays unknown, if there is no memory. */
+struct object *tracked_add(const void *handle, const struct facts *facts, struct object *parent);
+
+/* ---- These take the lock ---- */
+
+/* A copy of what is known of an object, with its handles in the clear. */
+struct tracked {
+    void *handle, *parent;
+    cl_platform_id platform;
+    cl_context context;
+    cl_device_id device;
+    bool held;  /* by the program */
+    bool alive; /* held, or surely kept alive by the driver */
+    struct facts facts;
+};
+
+/* Returns whether the handle is a living object of that kind. If not, `copy` is zeroed. */
+bool tracked_get(const void *handle, enum kind kind, struct tracked *copy);
+/* The same, and also for an object that only some drivers still keep, which must not be queried. */
+bool tracked_recall(const void *handle, enum kind kind, struct tracked *copy);
+bool is_live(const void *handle, enum kind kind);
+/* The kind of living object that the handle is, or KIND_NONE. */
+enum kind tracked_kind(const void *handle);
+bool tracked_was_released(const void *handle, enum kind kind);
+/* Adds a platform or root device, unless it is known. */
+void tracked_add_root(void *handle, enum kind kind, cl_platform_id platform);
+
+#endif
