@@ -12,7 +12,8 @@ $(BUILD)/tests/libpi_table_only.so: tests/bridges/programs/table_only.map
 
 ifneq ($(HAVE_OPENCL),)
 TESTS += ur
-$(eval $(call suite,ur,tests/bridges/ur.c))
+$(eval $(call suite,ur,tests/bridges/ur.c tests/bridges/workers.c adapters/ur/workers.c))
+$(OBJ)/tests/bridges/workers.%: PART_FLAGS += -Iadapters
 test-ur: $(BUILD)/tests/libur_small.so
 $(BUILD)/tests/ur $(BUILD)/tests/libur_small.so: private PART_LIBS += -lOpenCL
 $(BUILD)/tests/libur_small.so: $(call objects,tests/bridges/programs/small_runtime.c)

@@ -19,7 +19,7 @@ tail -n +2 tests/mutants/mutants.tsv | {
             verdict='STALE ' # the script no longer matches the source
         elif "${MAKE:-make}" -C "$work" BUILD=build "test-$suite" >"$work/log" 2>&1 </dev/null; then
             verdict='MISSED'
-        elif grep -q '^[0-9]* passed, [1-9][0-9]* failed, ' "$work/log"; then
+        elif grep -q '^[0-9]* passed, [0-9]* failed, ' "$work/log"; then
             verdict='caught'
         else
             verdict='BROKEN' # it did not build

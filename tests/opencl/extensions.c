@@ -66,7 +66,7 @@ static void start_optional(const char *variable, const char *platform_name)
     if (!library)
         skip_test(format("OpenCL extensions on the optional %s driver; run make deps-optional",
                          platform_name));
-    skip_if_sanitized("the optional OpenCL drivers are not clean under sanitizers");
+    skip_if_sanitized("the optional OpenCL drivers are tested in the plain build only");
     install_drivers();
     setenv("OCL_ICD_VENDORS", library, 1);
     enable_capture();

@@ -9,7 +9,8 @@ find "$1" -name '*.log' -exec grep -ah '^skipped: ' {} + | sort -u
 find "$1" -name '*.counts' -exec cat {} + | awk -v absent="$2" -v status="$3" '
     { passed += $1; failed += $2; skipped += $3 }
     END {
-        printf "total: %d passed, %d failed, %d skipped, in %d suites", passed, failed, skipped, NR
+        printf "total: %d passed, %d failed, %d skipped, in %d %s", passed, failed, skipped, NR,
+            NR == 1 ? "suite" : "suites"
         if (absent > 0) printf "; %d more not run", absent
         if (status != 0 && failed == 0) printf "; FAILED to build or install, see above"
         print ""
