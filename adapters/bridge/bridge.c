@@ -133,33 +133,47 @@ void bridge_show_no_memory(unsigned source)
     ur_link.loader->fail(ur_link.adapter, &failure, no_memory);
 }
 
-/* That record was the answer to one query, and is no failure of the backend. */
-static void clear_no_memory(void)
+bool bridge_ran_out_of_memory(void)
 {
     const ur_record_t *last = ur_link.loader->last_record(ur_link.adapter);
 
-    if (last->result == UR_RESULT_ERROR_OUT_OF_HOST_MEMORY && strcmp(last->message, no_memory) == 0)
-        ur_link.loader->adopt(ur_link.adapter, NULL, NULL);
+    /* The loader's stand-in for a record that it could not keep has no sequence number. */
+    return last->result == UR_RESULT_ERROR_OUT_OF_HOST_MEMORY &&
+           (last->sequence == 0 || strcmp(last->message, no_memory) == 0);
+}
+
+/* An error that there was no memory to record is still news at the next query. */
+static void look_at(struct view *view, unsigned source, void (*look)(unsigned source))
+{
+    uint64_t seen_before = view->sources[source].fingerprint;
+
+    look(source);
+    if (bridge_ran_out_of_memory())
+        view->sources[source].fingerprint = seen_before;
 }
 
 void bridge_refresh(ur_platform_handle_t platform, void (*look)(unsigned source))
 {
     unsigned looked = 0;
 
+    if (bridge_ran_out_of_memory())
+        ur_link.loader->adopt(ur_link.adapter, NULL, NULL);
     for (const struct route *route = routes; route < routes_end(); route++) {
         ur_platform_handle_t known = route->platform;
 
         if (!known || (platform && platform != known) || looked >> route->source & 1)
             continue;
         looked |= 1U << route->source;
-        if (!per_thread_get(&views)) {
+
+        struct view *view = per_thread_get(&views);
+
+        if (!view) {
             bridge_show_no_memory(route->source);
             return;
         }
-        clear_no_memory();
         if (platform)
             bridge_show(route->source);
-        look(route->source);
+        look_at(view, route->source, look);
     }
 }
 

@@ -21,6 +21,9 @@ void bridge_refresh(ur_platform_handle_t platform, void (*look)(unsigned source)
 void bridge_show(unsigned source);
 /* Answers a query with "out of host memory", where it cannot be told whether anything failed. */
 void bridge_show_no_memory(unsigned source);
+/* Says whether that is the present answer, from the bridge or the loader. The next query drops it.
+ */
+bool bridge_ran_out_of_memory(void);
 
 /* A backend's last error is never cleared and has no counter, so a change is the only sign of a
  * new one. Says whether this differs from what this thread last saw of the source, and is not

@@ -198,6 +198,7 @@ void cause_look(unsigned source)
         return;
     }
 
+    struct progress before = *progress;
     struct news news = read_journal(backend, progress);
     const ur_record_t *worker = news.worker;
     const ur_record_t *own = progress->failed ? ur_link.loader->last_record(backend->native) : NULL;
@@ -227,4 +228,6 @@ void cause_look(unsigned source)
     else
         bridge_log_if_cleared(source, text);
     urReleaseSnapshot(worker);
+    if (bridge_ran_out_of_memory())
+        *progress = before;
 }
