@@ -7,16 +7,33 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* Not fstat, because asking for a file's times makes the next write to it dearer. */
+static bool look_at(int descriptor, struct statx *status)
+{
+    return statx(descriptor, "", AT_EMPTY_PATH, STATX_TYPE | STATX_INO, status) == 0;
+}
+
 struct descriptor_traits descriptor_examine(int descriptor)
 {
     struct statx status = {0};
     struct rlimit size = {0};
 
-    /* Only the type, not fstat: asking for a file's times makes the next write to it dearer. */
-    statx(descriptor, "", AT_EMPTY_PATH, STATX_TYPE, &status);
-    if (S_ISREG(status.stx_mode))
+    if (look_at(descriptor, &status) && S_ISREG(status.stx_mode))
         getrlimit(RLIMIT_FSIZE, &size);
-    return (struct descriptor_traits){S_ISFIFO(status.stx_mode), size.rlim_cur != RLIM_INFINITY};
+    return (struct descriptor_traits){
+        .is_pipe = S_ISFIFO(status.stx_mode),
+        .may_signal = size.rlim_cur != RLIM_INFINITY,
+        .is_regular = S_ISREG(status.stx_mode),
+        .place = {status.stx_dev_major, status.stx_dev_minor, status.stx_ino},
+    };
+}
+
+bool descriptor_leads_to(int descriptor, struct descriptor_place place)
+{
+    struct statx status;
+
+    return look_at(descriptor, &status) && status.stx_ino == place.inode &&
+           status.stx_dev_major == place.device_major && status.stx_dev_minor == place.device_minor;
 }
 
 static size_t write_fully(int descriptor, const char *bytes, size_t length)

@@ -12,7 +12,7 @@ static size_t make_room(struct text *text, size_t more)
 
     if (wanted >= text->capacity) {
         KEEP_ERRNO;
-        /* The slack spares a second copy when a record appends its call and file. */
+        /* The slack keeps a run of small appends from reallocating each time. */
         size_t slack = text->length / 2 + 256;
         size_t capacity = (slack < text->limit - wanted ? wanted + slack : text->limit) + 1;
         char *data = realloc(text->on_heap ? text->data : NULL, capacity);
@@ -26,6 +26,11 @@ static size_t make_room(struct text *text, size_t more)
         text->on_heap = true;
     }
     return wanted - text->length;
+}
+
+void text_reserve(struct text *text, size_t more)
+{
+    make_room(text, more);
 }
 
 static void advance(struct text *text, size_t kept, size_t offered)

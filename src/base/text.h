@@ -41,6 +41,8 @@ static inline void text_clear(struct text *text)
     text->data[0] = '\0';
 }
 
+/* Makes room for `more` bytes ahead of time, if the limit and the heap allow. */
+void text_reserve(struct text *text, size_t more);
 void text_append_growing(struct text *text, const char *bytes, size_t length);
 
 static inline void text_append(struct text *text, const char *bytes, size_t length)

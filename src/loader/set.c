@@ -96,6 +96,9 @@ ur_result_t urSetLastResult(ur_platform_handle_t platform, ur_result_t result, i
     va_list args;
 
     text_start(&message, MESSAGE_LIMIT);
+    /* vsnprintf is some fifty times slower past the end of its buffer, and a long message is often
+     * followed by another. */
+    text_reserve(&message, store_last(store_newest_slot())->message_length);
     va_start(args, format);
     text_append_vformat(&message, format, args);
     va_end(args);

@@ -33,15 +33,17 @@ bool log_file_open(struct log_file *file)
     }
     file->descriptor = descriptor;
     file->opened_by = getpid();
-    return descriptor >= 0 && fstat(descriptor, &file->status) == 0;
+    if (descriptor >= 0)
+        file->traits = descriptor_examine(descriptor);
+    return descriptor >= 0;
 }
 
 /* The mode is compared too, because a new file can get the inode of a log that was deleted. */
 static bool is_still_open(const struct log_file *file)
 {
-    struct stat status;
-
-    return fstat(file->descriptor, &status) == 0 && is_same_file(&status, &file->status) &&
+    /* A sandbox that denies statx leaves the inode unknown. */
+    return (!file->traits.place.inode ||
+            descriptor_leads_to(file->descriptor, file->traits.place)) &&
            (fcntl(file->descriptor, F_GETFL) & OPEN_MODE) == OPEN_MODE;
 }
 

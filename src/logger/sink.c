@@ -16,9 +16,9 @@ struct sink {
     /* Held while writing. Sinks that lead to one pipe or terminal share a mutex, so that their
      * lines do not mix. fork does not take it, since a write to a pipe can last for ever. */
     pthread_mutex_t *mutex, own_mutex;
-    struct stat first_status; /* of the file as first opened; never written again */
-    bool failed;              /* its lines go to stderr now */
-    char *buffer;             /* NULL unless it is a regular file */
+    struct descriptor_place first_place; /* of a file when it was first opened */
+    bool failed;                         /* its lines go to stderr now */
+    char *buffer;                        /* NULL unless it is a regular file */
     size_t used;
     struct sink *next;
 };
@@ -56,9 +56,10 @@ static struct span write_out(struct sink *sink, struct span lines, struct unwrit
 {
     struct log_file *file = &sink->file;
     bool is_open = !file->pattern || log_file_revive(file);
-    size_t done = is_open ? descriptor_write(file->descriptor, descriptor_examine(file->descriptor),
-                                             lines.start, lines.length)
-                          : 0;
+    struct descriptor_traits traits =
+        file->pattern ? file->traits : descriptor_examine(file->descriptor);
+    size_t done =
+        is_open ? descriptor_write(file->descriptor, traits, lines.start, lines.length) : 0;
 
     if (done < lines.length && sink != &standard_error) {
         sink->failed = true;
@@ -204,12 +205,9 @@ __attribute__((destructor)) static void flush_at_exit(void)
     flush_files();
 }
 
-static bool leads_to(const struct sink *sink, const struct stat *place)
+static struct descriptor_place place_of(const struct sink *sink)
 {
-    struct stat status = sink->first_status;
-
-    return (sink->file.pattern || fstat(sink->file.descriptor, &status) == 0) &&
-           is_same_file(&status, place);
+    return sink->file.pattern ? sink->first_place : descriptor_examine(sink->file.descriptor).place;
 }
 
 /* The mutex of a sink in use that leads to the same place, or else the new sink's own. A buffered
@@ -217,7 +215,8 @@ static bool leads_to(const struct sink *sink, const struct stat *place)
 static pthread_mutex_t *choose_mutex(struct sink *added)
 {
     for (struct sink *sink = sinks; sink && !added->buffer; sink = sink->next)
-        if (sink->mutex && !sink->buffer && leads_to(sink, &added->first_status))
+        if (sink->mutex && !sink->buffer &&
+            descriptor_leads_to(added->file.descriptor, place_of(sink)))
             return sink->mutex;
     return &added->own_mutex;
 }
@@ -230,10 +229,8 @@ struct sink *sink_stderr(void)
 struct sink *sink_stdout(void)
 {
     lock_take(&list_lock);
-    if (!standard_output.mutex) {
-        fstat(STDOUT_FILENO, &standard_output.first_status);
+    if (!standard_output.mutex)
         standard_output.mutex = choose_mutex(&standard_output);
-    }
     lock_drop(&list_lock);
     return &standard_output;
 }
@@ -256,8 +253,8 @@ static struct sink *add_file(const struct text *pattern, struct text *complaints
     sink->failed = !log_file_open(&sink->file);
     if (sink->failed)
         complain_of_file(complaints, "open", pattern->data, errno);
-    sink->first_status = sink->file.status;
-    sink->buffer = S_ISREG(sink->file.status.st_mode) ? buffer : NULL;
+    sink->first_place = sink->file.traits.place;
+    sink->buffer = sink->file.traits.is_regular ? buffer : NULL;
     sink->mutex = choose_mutex(sink);
     sink->next = sinks;
     sinks = sink;

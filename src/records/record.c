@@ -10,7 +10,7 @@ static size_t size_of(const char *string)
     return *string ? strlen(string) + 1 : 0;
 }
 
-static size_t strings_size(const ur_record_t *record)
+static inline size_t strings_size(const ur_record_t *record)
 {
     return record->message_length + 1 + size_of(record->call) + size_of(record->file);
 }
@@ -25,15 +25,19 @@ static const char *place(char **room, const char *string)
     return start;
 }
 
-/* Copies the record's strings to `room`, which is large enough, and points the record at them. */
-static inline void move_strings(ur_record_t *record, char *room)
+/* Copies the strings of `from` to `room`, which is large enough, and points `to` at them. The two
+ * records may be the same. */
+static inline void copy_strings(ur_record_t *to, const ur_record_t *from, char *room)
 {
-    char *rest = room + record->message_length + 1;
+    const char *message = from->message;
+    size_t length = from->message_length;
+    char *rest = room + length + 1;
 
-    room[record->message_length] = '\0';
-    record->message = memcpy(room, record->message, record->message_length);
-    record->call = place(&rest, record->call);
-    record->file = place(&rest, record->file);
+    to->message = room;
+    to->call = place(&rest, from->call);
+    to->file = place(&rest, from->file);
+    room[length] = '\0';
+    memcpy(room, message, length);
 }
 
 static void cut_to_room(struct record_copy *copy, const char *note)
@@ -49,7 +53,7 @@ static void cut_to_room(struct record_copy *copy, const char *note)
     size_t size = strings_size(record), excess = size > RECORD_ROOM ? size - RECORD_ROOM : 0;
 
     record->message_length -= excess;
-    move_strings(record, copy->room);
+    copy_strings(record, record, copy->room);
     if (excess) {
         record->message_length = text_cut(copy->room, record->message_length, note);
         record->flags |= UR_RECORD_TRUNCATED;
@@ -66,7 +70,7 @@ static void move_to_heap(struct record_copy *copy, size_t size)
         return;
     }
     copy->heap_size = size;
-    move_strings(&copy->record, copy->heap);
+    copy_strings(&copy->record, &copy->record, copy->heap);
 }
 
 void record_copy_make(struct record_copy *copy, const ur_record_t *from)
@@ -77,7 +81,7 @@ void record_copy_make(struct record_copy *copy, const ur_record_t *from)
     copy->heap = NULL;
     copy->heap_size = 0;
     if (size <= RECORD_ROOM)
-        move_strings(&copy->record, copy->room);
+        copy_strings(&copy->record, from, copy->room);
     else
         move_to_heap(copy, size);
 }
@@ -103,7 +107,7 @@ ur_record_t *record_duplicate(const ur_record_t *record)
 
     if (copy) {
         *copy = *record;
-        move_strings(copy, (char *)(copy + 1));
+        copy_strings(copy, record, (char *)(copy + 1));
     }
     return copy;
 }

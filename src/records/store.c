@@ -53,7 +53,8 @@ static inline void make_last(struct store *store, struct entry *entry)
         store->platformless_slot = entry->slot;
 }
 
-static inline const ur_record_t *add(struct store *store, unsigned slot, const ur_record_t *record)
+static ALWAYS_INLINE const ur_record_t *add(struct store *store, unsigned slot,
+                                            const ur_record_t *record)
 {
     struct entry *entry = pool_write(&store->pool, slot, record);
 
@@ -120,33 +121,32 @@ const ur_record_t *store_add_caught(unsigned slot, const ur_record_t *record)
     return added;
 }
 
-static bool is_any(const ur_record_t *record)
-{
-    return record->severity != UR_SEVERITY_NONE;
-}
-
-static bool is_platformless(const ur_record_t *record)
-{
-    return is_any(record) && !record->platform;
-}
-
-/* The slot of the newest last result that is `wanted`, or the loader's. */
-static unsigned find_newest(bool (*wanted)(const ur_record_t *record))
+/* The slot of the last result with the highest sequence number, or the loader's if there is none.
+ */
+static unsigned find_newest(bool platformless_only)
 {
     unsigned newest = LOADER_SLOT;
+    uint64_t highest = 0;
 
-    for (unsigned slot = LOADER_SLOT + 1; slot < SLOT_COUNT; slot++)
-        if (wanted(store_last(slot)) &&
-            (newest == LOADER_SLOT || store_last(slot)->sequence > store_last(newest)->sequence))
+    for (unsigned slot = LOADER_SLOT + 1; slot < SLOT_COUNT; slot++) {
+        const ur_record_t *record = store_last(slot);
+
+        if (record != &record_none && record->sequence >= highest &&
+            !(platformless_only && record->platform)) {
             newest = slot;
+            highest = record->sequence;
+        }
+    }
     return newest;
 }
 
 unsigned store_newest_slot(void)
 {
-    if (this_thread.store)
-        return this_thread.store->newest_slot;
-    return this_thread.lost_slots ? find_newest(is_any) : LOADER_SLOT;
+    const struct store *store = this_thread.store;
+
+    if (LIKELY(store && store->last[store->newest_slot]))
+        return store->newest_slot;
+    return store || this_thread.lost_slots ? find_newest(false) : LOADER_SLOT;
 }
 
 void store_make_newest(unsigned slot)
@@ -159,8 +159,8 @@ unsigned store_platformless_slot(void)
 {
     unsigned slot = store_newest_slot();
 
-    if (slot == LOADER_SLOT || !is_platformless(store_last(slot)))
-        slot = find_newest(is_platformless);
+    if (store_last(slot)->platform)
+        slot = find_newest(true);
     return slot == LOADER_SLOT && this_thread.store ? this_thread.store->platformless_slot : slot;
 }
 
@@ -208,8 +208,9 @@ const ur_record_t *store_reinstate(unsigned slot, const ur_record_t *record)
     make_last(store, entry);
     if (was_last || slot == LOADER_SLOT)
         return &entry->copy.record;
-    if (slot == store->newest_slot || store->newest_slot == LOADER_SLOT)
-        store->newest_slot = find_newest(is_any);
+    if (slot == store->newest_slot || store->newest_slot == LOADER_SLOT ||
+        !store->last[store->newest_slot])
+        store->newest_slot = find_newest(false);
     else if (entry->copy.record.sequence > store_last(store->newest_slot)->sequence)
         store->newest_slot = slot;
     return &entry->copy.record;
@@ -225,8 +226,6 @@ void store_clear(unsigned slot)
     store->edits++;
     store->cleared_at[slot] = store->history.sequence;
     pool_hold(&store->pool, &store->last[slot], NULL);
-    if (slot == store->newest_slot)
-        store->newest_slot = find_newest(is_any);
 }
 
 uint64_t store_mark(void)
