@@ -90,8 +90,8 @@ typedef struct ur_adapter_ops_t {
     ur_result_t (*enable_capture)(void);
     /* Sets this process's environment so that the programs it starts are captured. */
     ur_result_t (*prepare_launch)(void);
-    /* Both arrive trimmed, and the name in lower case. Returns UR_RESULT_ERROR_INVALID_ENUMERATION
-     * for an unknown one.
+    /* Both arrive trimmed and unquoted, the name in lower case. Returns
+     * UR_RESULT_ERROR_INVALID_ENUMERATION for an unknown one.
      */
     ur_result_t (*set_option)(const char *name, const char *value);
     /* A check macro saw a failure that no hook did: add what is known and call `fail`. */

@@ -29,9 +29,11 @@ typedef struct ur_test_scope_t {
     uint64_t journal_cursor;
 } ur_test_scope_t;
 
+/* The first scope of a process switches on the hook of every adapter. */
 URLAST_API ur_test_scope_t urBeginTestScope(void);
 /* True if, since the scope began, this thread recorded no error, even one that it then cleared,
- * and no hook or check macro caught one on any other thread. */
+ * and no hook or check macro caught one on any other thread. False too if a backend is in use
+ * whose hook could not be switched on. */
 URLAST_API bool urMatchNoFailure(ur_test_scope_t scope);
 
 /* The same as assertions for Check. A file that uses them includes <check.h> too. */

@@ -42,7 +42,7 @@ typedef struct ur_record_t {
     uint32_t line;
     uint32_t flags;
     ur_adapter_handle_t adapter;
-    ur_platform_handle_t platform; /* NULL where the failure names no platform */
+    ur_platform_handle_t platform; /* NULL where it cannot be told; see urGetLastRecord(3) */
     uint64_t sequence;             /* counts one thread's results, from 1 */
     int64_t thread_id;             /* gettid(2) of the thread that failed */
 } ur_record_t;

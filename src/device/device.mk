@@ -9,7 +9,7 @@ ITT_HEADERS := include/urlast/device/itt.h src/device/itt/work_item.h
 
 ifneq ($(call have,CL/cl.h),)
 DEVICE_LIBRARY := $(LIB)/liburlast-device.so
-$(DEVICE_LIBRARY).0: $(call objects,$(wildcard src/device/*.c)) $(CORE) \
+$(DEVICE_LIBRARY).0: $(call objects,$(wildcard src/device/*.c)) $(BASE) $(CORE) \
 		src/device/liburlast-device.map
 	$(link_library)
 PRODUCTS += $(DEVICE_LIBRARY).0 $(DEVICE_LIBRARY)

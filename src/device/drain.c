@@ -2,6 +2,7 @@
  * before it is checked, and nothing in it is believed until then. */
 #include "drain.h"
 
+#include "base/text.h"
 #include "failure.h"
 #include "line.h"
 #include "trace.h"
@@ -190,15 +191,17 @@ static void announce_unheard(const struct drain *drain)
 
 static void announce_drops(const struct drain *drain, size_t size)
 {
-    char text[160];
+    struct text text;
 
-    snprintf(text, sizeof text,
-             "the device log of %zu bytes was full; dropped lines: %" PRIu64
-             ", dropped events: %" PRIu64,
-             size, drain->counts.dropped_lines, drain->counts.dropped_events);
+    text_start(&text, MESSAGE_LIMIT);
+    text_append_format(&text,
+                       "the device log of %zu bytes was full; dropped lines: %" PRIu64
+                       ", dropped events: %" PRIu64,
+                       size, drain->counts.dropped_lines, drain->counts.dropped_events);
     if (drain->sinks.callback)
-        drain->sinks.callback(UR_LOGGER_LEVEL_WARN, text, drain->sinks.user_data);
-    urSetLastMessage(drain->platform, UR_RESULT_SUCCESS, 0, text, strlen(text));
+        drain->sinks.callback(UR_LOGGER_LEVEL_WARN, text.data, drain->sinks.user_data);
+    urSetLastMessage(drain->platform, UR_RESULT_SUCCESS, 0, text.data, text.length);
+    text_free(&text);
 }
 
 /* Each is recorded, least serious first, so that the last result is the worst. */

@@ -1,6 +1,7 @@
 /* A log in an OpenCL buffer. */
 #include "opencl_log.h"
 
+#include "base/keep_dlerror.h"
 #include "drain.h"
 #include "failure.h"
 
@@ -23,6 +24,7 @@ bool opencl_succeeded(ur_opencl_log_t *log, const char *call, cl_int status)
  * caller: Oclgrind, for one, is preloaded over the library. */
 static ur_result_t find_calls(ur_opencl_log_t *log)
 {
+    KEEP_DLERROR;
     void *library = dlopen("libOpenCL.so.1", RTLD_LAZY | RTLD_NOLOAD);
     const char *missing = NULL;
 

@@ -1,5 +1,6 @@
 #include "escape.h"
 #include "problem.h"
+#include "watched.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -127,6 +128,7 @@ bool urMatchMessage(ur_platform_handle_t platform, const char *part)
 
 ur_test_scope_t urBeginTestScope(void)
 {
+    watched_start();
     return (ur_test_scope_t){urMarkHistory(), urMarkJournal()};
 }
 
@@ -152,7 +154,9 @@ static bool history_is_clean(uint64_t mark, FILE *problem)
 
 static bool journal_is_clean(uint64_t cursor, FILE *problem)
 {
-    for (bool clean = true; clean;) {
+    uint64_t all_dropped = 0;
+
+    for (;;) {
         const ur_record_t *snapshot;
         uint64_t dropped;
 
@@ -160,13 +164,30 @@ static bool journal_is_clean(uint64_t cursor, FILE *problem)
             fprintf(problem, ", but the journal cannot be read: %s", urGetLoaderError());
             return false;
         }
-        if (!snapshot && dropped)
-            fprintf(problem, ", but the journal dropped %" PRIu64, dropped);
         if (!snapshot)
-            return !dropped;
-        clean = is_harmless(snapshot, problem);
+            break;
+
+        bool harmless = is_harmless(snapshot, problem);
+
         urReleaseSnapshot(snapshot);
+        if (!harmless)
+            return false;
+        all_dropped += dropped;
     }
+    /* Warnings may have pushed out a failure. */
+    if (all_dropped)
+        fprintf(problem, ", but the journal dropped %" PRIu64 " results unread", all_dropped);
+    return !all_dropped;
+}
+
+static bool everything_is_watched(FILE *problem)
+{
+    struct unwatched gap;
+
+    if (!watched_find_gap(&gap))
+        return true;
+    fprintf(problem, ", but %s is in use and its failures cannot be seen: ", gap.backend);
+    escape_puts(problem, gap.reason);
     return false;
 }
 
@@ -176,7 +197,7 @@ static bool scope_is_clean(const void *argument, FILE *problem)
 
     fputs("expected no failure", problem);
     return history_is_clean(scope->history_mark, problem) &&
-           journal_is_clean(scope->journal_cursor, problem);
+           journal_is_clean(scope->journal_cursor, problem) && everything_is_watched(problem);
 }
 
 bool urMatchNoFailure(ur_test_scope_t scope)
@@ -184,7 +205,8 @@ bool urMatchNoFailure(ur_test_scope_t scope)
     uint32_t recorded = 0;
 
     urGetHistory(scope.history_mark, 0, NULL, &recorded);
-    if (recorded == 0 && urMarkJournal() == scope.journal_cursor)
+    if (recorded == 0 && urMarkJournal() == scope.journal_cursor &&
+        !watched_find_gap(&(struct unwatched){0}))
         return true;
     return problem_catch(scope_is_clean, &scope);
 }

@@ -1,6 +1,7 @@
 TESTS += core
 $(eval $(call suite,core,$(wildcard tests/core/*.c)))
-test-core: $(BUILD)/tests/liburlast_sample.so $(BUILD)/tests/log-steps $(BUILD)/tests/unload
+test-core: $(BUILD)/tests/liburlast_sample.so $(BUILD)/tests/log-steps $(BUILD)/tests/unload \
+	$(call objects,tests/core/programs/leaks.c)
 
 # Linked with nothing: an adapter needs only what the loader lends it.
 $(BUILD)/tests/liburlast_sample.so: $(call objects,tests/core/programs/sample_adapter.c)

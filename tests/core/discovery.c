@@ -171,3 +171,23 @@ TEST(missing_module_is_reported_at_start)
     assert_contains(alone.err, "URLAST_INJECT is set but has no effect: cannot load ");
     ck_assert_int_eq(alone.status, 0);
 }
+
+TEST_EACH(adapter_path_and_options_may_be_quoted, 2)
+{
+    setenv("URLAST_ADAPTER_PATH",
+           format(_i ? "'/absent':\"%s\"" : "\"/absent:%s\"\r", build_path("tests")), 1);
+
+    ur_adapter_handle_t sample = adapter_named("sample");
+
+    assert_ok(urBeginLogCapture(UR_LOGGER_LEVEL_INFO));
+    assert_ok(urSetAdapterOption(sample, "say", " 'two words' "));
+    ck_assert_str_eq(captured(), "sample info: two words\n");
+}
+
+TEST(adapter_path_that_is_off_names_no_folder)
+{
+    setenv("URLAST_ADAPTER_PATH", "none", 1);
+    assert_declined(urFindAdapter("absent", &(ur_adapter_handle_t){NULL}),
+                    UR_RESULT_ERROR_LAYER_NOT_PRESENT, "no adapter 'absent'");
+    assert_lacks(urGetLoaderError(), "skipped");
+}

@@ -16,6 +16,19 @@ static const struct {
     {"", 0},
     {"0", 0},
     {"quiet", 0},
+    {"off", 0},
+    {" NONE\r", 0},
+    {"no", 0},
+    {"false", 0},
+    {"\"\"", 0},
+    {"'off'", 0},
+    {"level:off;output:stderr", 0},
+    {"level:debug;output:none", 0},
+    {"debug;output:file,off", 0},
+    {"\"info\"", 3},
+    {"'level:info;output:stderr'", 3},
+    {"level:'info';flush:off;output:\"stderr\"", 3},
+    {"'level:1';'output:stderr'", 1},
     {"1", 1},
     {"error", 1},
     {"2", 2},
@@ -50,6 +63,8 @@ TEST_EACH(level_is_read_as_people_type_it, COUNT(levels))
 TEST(adapters_variable_wins_part_by_part_even_when_zero)
 {
     setenv("URLAST_LOG_MOCK", "0", 1);
+    assert_lacks(log_steps("debug", "error").err, "] mock ");
+    setenv("URLAST_LOG_MOCK", "off", 1);
     assert_lacks(log_steps("debug", "error").err, "] mock ");
     setenv("URLAST_LOG_MOCK", "debug", 1);
     assert_contains(log_steps("level:0;output:-", "debug").out, "] mock debug: debug\n");
@@ -128,6 +143,25 @@ TEST(path_may_hold_spaces_commas_colons_and_placeholders)
     ck_assert_str_eq(
         read_file(scratch_path(format("My log, 12:30 %s.%s.%%p.%%d", host, outcome.out))),
         format("urlast[%s] mock error: error\n", outcome.out));
+}
+
+TEST(quotes_around_a_path_are_not_part_of_it)
+{
+    log_steps("output:file,\"my log\"", "error");
+    assert_contains(read_file(scratch_path("my log")), "] mock error: error\n");
+}
+
+TEST(modules_that_are_set_to_off_stay_out)
+{
+    setenv("URLAST_REPORT", "'off'", 1);
+    setenv("URLAST_INJECT", "0", 1);
+    setenv("LD_DEBUG", "files", 1);
+
+    const char *loaded = log_steps("", "").err;
+
+    assert_contains(loaded, "liburlast.so");
+    assert_lacks(loaded, "report.so");
+    assert_lacks(loaded, "liburlast-testing");
 }
 
 #define TO_FILE "level:info;output:file,log"

@@ -16,7 +16,6 @@ TEST(nothing_recorded_is_success_with_an_empty_message)
     ck_assert_str_eq(message, "");
 }
 
-/* The first result of a thread takes another path than the later ones. */
 TEST_EACH(record_has_every_field, 3)
 {
     mock = platform_of("mock");

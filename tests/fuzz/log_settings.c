@@ -10,7 +10,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     char *value = strndup((const char *)data, size), *untidy;
 
-    if (!value || asprintf(&untidy, " %s ;\r\n", value) < 0)
+    if (!value || asprintf(&untidy, " %s \r\n", value) < 0)
         abort();
 
     struct log_settings one = settings_parse(value), other = settings_parse(untidy);

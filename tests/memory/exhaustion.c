@@ -1,4 +1,5 @@
 /* The core with no memory. */
+#include "allocator.h"
 #include "trial.h"
 
 #include <errno.h>
@@ -145,4 +146,37 @@ TEST_EACH(no_failed_allocation_crashes_leaks_or_shows_an_old_error, COUNT(scenar
     mock = platform_of("mock");
     host = platform_of("host");
     fail_each_allocation(scenarios[_i]);
+}
+
+static bool reads_as_lost(void)
+{
+    const ur_record_t *cause;
+    const char *message;
+    uint32_t count;
+
+    urGetHistory(0, 1, &cause, &count);
+    return count && cause->result == NO_MEMORY && urGetLastResult(mock, &message) == NO_MEMORY;
+}
+
+TEST(failure_that_could_not_be_kept_is_still_a_failure_and_whole_in_the_journal)
+{
+    const ur_record_t *journalled;
+    const char *message;
+    uint64_t cursor = 0;
+
+    mock = platform_of("mock");
+    host = platform_of("host");
+    assert_ok(urScriptMockResult(mock, LOST, 1, "the cause"));
+    fail_allocation(0, true);
+    urCallMock(mock);
+
+    bool lost = reads_as_lost() && urGetThreadLastResult(&message) == NO_MEMORY;
+
+    ck_assert(stop_failing() && lost);
+    urSetLastResult(host, LOST, 2, "with memory again");
+    ck_assert(reads_as_lost());
+    assert_ok(urReadJournal(&cursor, &journalled, NULL));
+    ck_assert(journalled->result == LOST && journalled->thread_id == gettid());
+    ck_assert_str_eq(journalled->message, "the cause");
+    urReleaseSnapshot(journalled);
 }

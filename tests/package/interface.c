@@ -25,7 +25,7 @@ TEST(libraries_export_the_public_functions_with_versions_and_nothing_else)
         output_of("nm -D --defined-only -j $P/lib/liburlast*.so.0 | grep -v '^URLAST_\\|:$\\|^$' | "
                   "sort >$S/exported; "
                   "cat $P/include/urlast/*.h | tr '\\n' ' ' | grep -oP 'URLAST_API "
-                  "[^;#]*?\\b\\Kur[A-Z]\\w+(?=\\()' | "
+                  "[^;#]*?\\b\\Kur[A-Z]\\w+(?=[(;])' | "
                   "grep -vx urGetAdapterOps | sed 's/$/@@URLAST_0.1/' | sort | diff - $S/exported"),
         "");
 }

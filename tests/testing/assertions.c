@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <unistd.h>
+#include <urlast/adapter.h>
 #include <urlast/host.h>
 
 static void fail_in_host(size_t unused)
@@ -104,6 +105,22 @@ TEST(scope_sees_a_worker_thread_fail)
     run_threads(1, fail_in_host);
     ck_assert(!urMatchNoFailure(scope));
     assert_contains(urGetTestingError(), "chdir: ENOENT");
+}
+END_TEST
+
+TEST(warnings_in_the_journal_cannot_bury_a_workers_failure)
+{
+    static ur_adapter_link_t link = {.log_level = UR_LOGGER_LEVEL_QUIET};
+    static const ur_adapter_ops_t ops = {
+        .abi = UR_ADAPTER_ABI, .size = sizeof ops, .name = "noisy", .link = &link};
+    ur_test_scope_t scope = urBeginTestScope();
+
+    urAttachAdapter(&ops);
+    run_threads(1, fail_in_host);
+    for (int i = 0; i < 300; i++)
+        link.loader->fail(link.adapter, &(ur_failure_t){.verbatim = true}, "a warning");
+    ck_assert(!urMatchNoFailure(scope));
+    assert_contains(urGetTestingError(), "the journal dropped 45 results");
 }
 END_TEST
 
