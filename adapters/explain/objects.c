@@ -136,7 +136,7 @@ void objects_tie(struct object *object, struct object *target, enum tie tie)
 
 static void unlist(struct object *object)
 {
-    if (!object->listed)
+    if (!object->listed || !table)
         return;
     object->listed = false;
     HASH_DELETE(hh, table, object);
@@ -197,7 +197,8 @@ struct object *objects_add(unsigned kind, uint64_t value, struct object_tie pare
         parent.target->keepers--;
         free_if_unused(parent.target);
     }
-    return object;
+    /* A part has then ended with its parent. */
+    return older ? objects_find(kind, value) : object;
 }
 
 void objects_retain(struct object *object)

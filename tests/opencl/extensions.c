@@ -58,21 +58,6 @@ TEST(command_buffers_work_and_are_explained)
 }
 END_TEST
 
-/* The makefile names the drivers below when their optional sets are installed. */
-static void start_optional(const char *variable, const char *platform_name)
-{
-    const char *library = getenv(variable);
-
-    if (!library)
-        skip_test(format("OpenCL extensions on the optional %s driver; run make deps-optional",
-                         platform_name));
-    skip_if_sanitized("the optional OpenCL drivers are tested in the plain build only");
-    install_drivers();
-    setenv("OCL_ICD_VENDORS", library, 1);
-    enable_capture();
-    use_platform(platform_name);
-}
-
 TEST(intels_usm_is_explained)
 {
     start_optional("TEST_INTEL_DRIVER", "Intel");

@@ -103,6 +103,20 @@ void start(const char *name)
     use_platform(name);
 }
 
+void start_optional(const char *variable, const char *platform_name)
+{
+    const char *library = getenv(variable);
+
+    if (!library)
+        skip_test(
+            format("OpenCL on the optional %s driver; run make deps-optional", platform_name));
+    skip_if_sanitized("the optional OpenCL drivers are tested in the plain build only");
+    install_drivers();
+    setenv("OCL_ICD_VENDORS", library, 1);
+    enable_capture();
+    use_platform(platform_name);
+}
+
 cl_context new_context(void)
 {
     return hold(clCreateContext(NULL, 1, &device, NULL, NULL, NULL));

@@ -40,6 +40,9 @@ void enable_capture(void);
 void use_platform(const char *name);
 /* All three. */
 void start(const char *name);
+/* The same for a driver that the makefile names in `variable`, if it is installed. If not, the test
+ * is skipped. */
+void start_optional(const char *variable, const char *platform_name);
 
 cl_device_id device_of(const char *platform_name);
 cl_context new_context(void);
@@ -75,5 +78,14 @@ const ur_record_t *last_record(void);
         expect_cause(before, (const char *[]){__VA_ARGS__, NULL}, __FILE__, __LINE__); \
     } while (0)
 void expect_cause(uint64_t before, const char *const *texts, const char *file, int line);
+
+/* Makes a call, and expects it to record a failure with no cause. */
+#define EXPECT_NO_CAUSE(call) \
+    do { \
+        uint64_t before = last_record()->sequence; \
+        call; \
+        ck_assert_uint_ne(last_record()->sequence, before); \
+        assert_contains(last_record()->message, "no cause found"); \
+    } while (0)
 
 #endif

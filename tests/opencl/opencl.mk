@@ -3,6 +3,7 @@ PACKAGES += pocl-opencl-icd oclgrind piglit
 ifneq ($(HAVE_OPENCL),)
 $(OBJ)/tests/opencl/%: PART_FLAGS += -Iadapters
 OPENCL_FAULTS := $(BUILD)/tests/libopencl_faults.so
+OPENCL_LEAKY := $(BUILD)/tests/opencl-leaky
 OPENCL_PLAIN := $(BUILD)/tests/opencl-plain
 
 $(OPENCL_FAULTS): $(call objects,tests/opencl/fault_layer.c)
@@ -11,6 +12,10 @@ $(OPENCL_PLAIN): $(call objects,tests/opencl/programs/plain.c)
 	$(link_program)
 $(OPENCL_PLAIN) $(BUILD)/bench/opencl: private PART_LIBS += -lOpenCL
 
+$(OPENCL_LEAKY): $(call objects,tests/opencl/programs/leaky.c)
+	$(link_program)
+$(OPENCL_LEAKY): private PART_LIBS += -lOpenCL -fsanitize=leak
+
 $(eval $(call suite,opencl,$(filter-out $(addprefix %/,fault_layer.c exhaustion.c piglit.c bench.c),\
 	$(wildcard tests/opencl/*.c))))
 $(eval $(call suite,opencl-memory,tests/opencl/exhaustion.c tests/opencl/fixture.c))
@@ -18,6 +23,7 @@ $(BUILD)/tests/opencl $(BUILD)/tests/opencl-memory: $(OPENCL_FAULTS) $(OPENCL_CO
 $(BUILD)/tests/opencl $(BUILD)/tests/opencl-memory: private PART_LIBS += -lOpenCL -Wl,-rpath,'$$ORIGIN'
 test-opencl: $(OPENCL_PLAIN)
 test-opencl: private TEST_ENV += LSAN_OPTIONS=print_suppressions=0 TSAN_OPTIONS=atexit_sleep_ms=0
+test-opencl: $(if $(SANITIZE),,$(OPENCL_LEAKY))
 TESTS += opencl
 PLAIN_TESTS += opencl-memory
 
@@ -26,6 +32,13 @@ test-opencl: private TEST_ENV += TEST_INTEL_DRIVER=$(OPTIONAL)/dpcpp/lib/intel-o
 endif
 ifneq ($(call have_optional,pocl),)
 test-opencl: private TEST_ENV += TEST_NEW_POCL_DRIVER=$(OPTIONAL)/pocl/lib/libpocl.so
+endif
+
+OPTIONAL_SETS += nvidia-opencl
+OPTIONAL_nvidia-opencl := cuda-opencl
+NVIDIA_LOADER := $(OPTIONAL)/nvidia-opencl/targets/x86_64-linux/lib
+ifneq ($(call have_optional,nvidia-opencl),)
+test-opencl: private TEST_ENV += TEST_NVIDIA_LOADER=$(NVIDIA_LOADER)
 endif
 
 $(eval $(call suite,piglit,tests/opencl/piglit.c))
