@@ -4,6 +4,12 @@
 
 #include <utlist.h>
 
+/* uthash grows only once a chain has 10 objects, so a small table would be slow to search. */
+#undef HASH_INITIAL_NUM_BUCKETS
+#undef HASH_INITIAL_NUM_BUCKETS_LOG2
+#define HASH_INITIAL_NUM_BUCKETS_LOG2 10U
+#define HASH_INITIAL_NUM_BUCKETS (1U << HASH_INITIAL_NUM_BUCKETS_LOG2)
+
 enum { RELEASED_KEPT = 1024 };
 
 LOCK_DEFINE(table_lock);
@@ -67,32 +73,27 @@ static struct object *insert(unsigned kind, uint64_t value, const void *payload,
     return object;
 }
 
-static unsigned tie_count(const struct object *object)
+/* Calls `change` on each object that this one keeps alive. */
+static ALWAYS_INLINE void for_each_kept(const struct object *object,
+                                        void (*change)(struct object *kept))
 {
-    return object->parent.target ? 1 + object->other_tie_count : 0;
-}
-
-static struct object_tie tie_at(const struct object *object, unsigned index)
-{
-    return index ? object->other_ties[index - 1] : object->parent;
+    if (object->parent.target && object->parent.tie == TIE_KEEPS)
+        change(object->parent.target);
+    for (unsigned i = 0; i < object->other_tie_count; i++)
+        if (object->other_ties[i].tie == TIE_KEEPS)
+            change(object->other_ties[i].target);
 }
 
 static void gain_lifeline(struct object *object)
 {
-    if (object->lifelines++)
-        return;
-    for (unsigned i = 0; i < tie_count(object); i++)
-        if (tie_at(object, i).tie == TIE_KEEPS)
-            gain_lifeline(tie_at(object, i).target);
+    if (object->lifelines++ == 0)
+        for_each_kept(object, gain_lifeline);
 }
 
 static void lose_lifeline(struct object *object)
 {
-    if (--object->lifelines)
-        return;
-    for (unsigned i = 0; i < tie_count(object); i++)
-        if (tie_at(object, i).tie == TIE_KEEPS)
-            lose_lifeline(tie_at(object, i).target);
+    if (--object->lifelines == 0)
+        for_each_kept(object, lose_lifeline);
 }
 
 static bool add_other_tie(struct object *object, struct object_tie tie)
@@ -116,22 +117,40 @@ static bool is_part(const struct object *object)
     return object->parent.tie == TIE_PART_OF;
 }
 
+static bool may_tie(struct object_tie tie)
+{
+    return tie.target && (tie.tie == TIE_PART_OF || !is_part(tie.target));
+}
+
+static void count_keeper(const struct object *keeper, struct object_tie tie)
+{
+    if (tie.tie != TIE_PART_OF)
+        tie.target->keepers++;
+    if (tie.tie == TIE_KEEPS && keeper->lifelines)
+        gain_lifeline(tie.target);
+}
+
+static void tie_to_parent(struct object *object, struct object_tie parent)
+{
+    object->parent = parent;
+    DL_APPEND(parent.target->children, object);
+    count_keeper(object, parent);
+}
+
 void objects_tie(struct object *object, struct object *target, enum tie tie)
 {
-    if (!target || (tie != TIE_PART_OF && is_part(target)) || is_part(object))
+    struct object_tie added = {target, tie};
+
+    if (!may_tie(added) || is_part(object))
         return;
     if (!object->parent.target) {
-        object->parent = (struct object_tie){target, tie};
-        DL_APPEND(target->children, object);
-    } else if (!add_other_tie(object, (struct object_tie){target, tie})) {
+        tie_to_parent(object, added);
+    } else if (add_other_tie(object, added)) {
+        count_keeper(object, added);
+    } else {
         target->uncounted = true;
         lost_something = true;
-        return;
     }
-    if (tie != TIE_PART_OF)
-        target->keepers++;
-    if (tie == TIE_KEEPS && object->lifelines)
-        gain_lifeline(target);
 }
 
 static void unlist(struct object *object)
@@ -154,26 +173,49 @@ static void remove_parts(struct object *object)
     }
 }
 
-static void free_if_unused(struct object *object)
+static void end(struct object *object);
+
+static void end_if_unused(struct object *object)
 {
-    if (object->references || object->keepers)
-        return;
+    if (!object->references && !object->keepers)
+        end(object);
+}
+
+static void let_go(struct object *kept)
+{
+    kept->keepers--;
+    end_if_unused(kept);
+}
+
+static void end(struct object *object)
+{
     if (object->listed && !object->uncounted)
         released[release_count++ % RELEASED_KEPT] = object->key;
     unlist(object);
     remove_parts(object);
-    if (object->parent.target)
+    if (object->parent.target) {
         DL_DELETE(object->parent.target->children, object);
-    for (unsigned i = 0; i < tie_count(object); i++) {
-        struct object_tie tie = tie_at(object, i);
-
-        if (tie.tie != TIE_PART_OF) {
-            tie.target->keepers--;
-            free_if_unused(tie.target);
-        }
+        if (!is_part(object))
+            let_go(object->parent.target);
     }
-    free(object->other_ties);
+    if (object->other_ties) {
+        for (unsigned i = 0; i < object->other_tie_count; i++)
+            let_go(object->other_ties[i].target);
+        free(object->other_ties);
+    }
     free(object);
+}
+
+static struct object *add_new(unsigned kind, uint64_t value, struct object_tie parent,
+                              const void *payload, size_t payload_size)
+{
+    struct object *object = insert(kind, value, payload, payload_size);
+
+    if (!object)
+        lost_something = true;
+    else if (may_tie(parent))
+        tie_to_parent(object, parent);
+    return object;
 }
 
 struct object *objects_add(unsigned kind, uint64_t value, struct object_tie parent,
@@ -181,24 +223,18 @@ struct object *objects_add(unsigned kind, uint64_t value, struct object_tie pare
 {
     struct object *older = objects_find(kind, value);
 
-    /* The older object may be the parent's last keeper. */
+    if (LIKELY(!older))
+        return add_new(kind, value, parent, payload, payload_size);
+
+    /* The older object may be the parent's last keeper. If so, and the new one is a part, it ends
+     * at once. */
     if (parent.target)
         parent.target->keepers++;
-    if (older)
-        objects_remove(older);
-
-    struct object *object = insert(kind, value, payload, payload_size);
-
-    if (object)
-        objects_tie(object, parent.target, parent.tie);
-    else
-        lost_something = true;
-    if (parent.target) {
-        parent.target->keepers--;
-        free_if_unused(parent.target);
-    }
-    /* A part has then ended with its parent. */
-    return older ? objects_find(kind, value) : object;
+    objects_remove(older);
+    add_new(kind, value, parent, payload, payload_size);
+    if (parent.target)
+        let_go(parent.target);
+    return objects_find(kind, value);
 }
 
 void objects_retain(struct object *object)
@@ -212,7 +248,7 @@ void objects_release(struct object *object)
     if (object->permanent || !object->references || --object->references)
         return;
     lose_lifeline(object);
-    free_if_unused(object);
+    end_if_unused(object);
 }
 
 /* Objects that are tied to it keep it in memory, out of the table, until they end. */
@@ -223,7 +259,7 @@ void objects_remove(struct object *object)
     if (object->references)
         lose_lifeline(object);
     object->references = 0;
-    free_if_unused(object);
+    end_if_unused(object);
 }
 
 uint64_t objects_newest_serial(void)

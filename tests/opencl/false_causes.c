@@ -46,7 +46,6 @@ END_TEST
 TEST(an_option_is_blamed_only_if_the_log_names_it)
 {
     start(POCL);
-    built_program(kernel_source, "-cl-std=CL1.2 -g");
     EXPECT(clBuildProgram(new_program(kernel_source), 0, NULL, "-cl-quick -cl-brisk", NULL, NULL),
            "(-43): option '-cl-quick' is not");
     assert_lacks(last_record()->message, "'-cl-brisk'");

@@ -18,7 +18,6 @@ static const struct {
     {"clGetDeviceIDs", CL_INVALID_DEVICE_TYPE, CL_DEVICE_NOT_FOUND},
     {"clGetProgram", CL_INVALID_PROGRAM_EXECUTABLE, CL_INVALID_PROGRAM},
     {"clSetKernelArg", CL_INVALID_ARG_VALUE, CL_INVALID_SAMPLER},
-    {"clSetKernelArg", CL_INVALID_ARG_VALUE, CL_INVALID_MEM_OBJECT},
 };
 
 bool is_substitute_code(const struct why *why, cl_int code)

@@ -13,7 +13,7 @@ union value *call_named(const struct call *call, const char *name)
     for (size_t i = 0; name && i < call->entry->count; i++) {
         const char *candidate = call->entry->parameters[i].name;
 
-        if (*candidate == *name && strcmp(candidate, name) == 0)
+        if (candidate == name || (*candidate == *name && strcmp(candidate, name) == 0))
             return &call->values[i];
     }
     return NULL;

@@ -178,7 +178,7 @@ __attribute__((always_inline)) static inline bool call_begin(struct call *call,
 {
     if (UR_INJECTING(ur_link) && call_refuse(call))
         return false;
-    if (entry->before || entry_enqueues(entry))
+    if (entry->before || (entry_enqueues(entry) && commands_may_need_event()))
         call_prepare(call);
     return true;
 }

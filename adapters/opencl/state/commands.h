@@ -3,9 +3,16 @@
 #define ADAPTERS_OPENCL_STATE_COMMANDS_H
 
 #include "opencl/layer/call.h"
+#include "waiters.h"
 
 /* Whether to finish the queue after each launch. */
-extern _Atomic bool commands_sync;
+extern HIDDEN _Atomic bool commands_sync;
+
+/* If not, commands_before has nothing to do. */
+static inline bool commands_may_need_event(void)
+{
+    return commands_sync || waiters_possible();
+}
 
 /* Asks for an event of the layer's own, in `spare`, where it needs one and the program does not. */
 void commands_before(struct call *call);
