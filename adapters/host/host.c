@@ -1,4 +1,7 @@
 /* The C library as a backend: errno, pthread return codes and dlerror. */
+#include "base/base.h"
+#include "loader/built_in.h"
+
 #include <errno.h>
 #include <string.h>
 #include <urlast/adapter.h>
@@ -65,8 +68,7 @@ static void add_code(int number, const char *name)
             (ur_code_t){number, name, result_of(number), strerrordesc_np(number)};
 }
 
-/* Before the core's last constructor, which may load a module that lists the codes. */
-__attribute__((constructor(101))) static void fill_codes(void)
+static void fill_codes(void)
 {
     for (int number = 1; number <= HIGHEST_ERRNO; number++)
         add_code(number, strerrorname_np(number));
@@ -93,7 +95,7 @@ static ur_result_t check_failed(const ur_failure_t *seen, const void *object)
     return link.loader->fail(link.adapter, &failure, object);
 }
 
-const ur_adapter_ops_t host_ops = {
+static const ur_adapter_ops_t host_ops = {
     .abi = UR_ADAPTER_ABI,
     .size = sizeof host_ops,
     .name = "host",
@@ -104,3 +106,11 @@ const ur_adapter_ops_t host_ops = {
     .discover = discover,
     .check_failed = check_failed,
 };
+
+__attribute__((constructor(START_LOADER))) static void add_adapter(void)
+{
+    static struct built_in adapter = {.ops = &host_ops};
+
+    fill_codes();
+    built_in_add(&adapter);
+}

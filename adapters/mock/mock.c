@@ -1,5 +1,6 @@
 /* A backend whose platforms and results a test decides. */
 #include "base/lock.h"
+#include "loader/built_in.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +22,7 @@ static struct queue {
     struct outcome *first, *last;
 } queues[QUEUE_COUNT];
 
-extern const ur_adapter_ops_t mock_ops;
+static const ur_adapter_ops_t mock_ops;
 static ur_adapter_link_t link = {.log_level = UR_LOGGER_LEVEL_QUIET};
 LOCK_DEFINE(lock);
 
@@ -179,7 +180,7 @@ ur_result_t urCallMock(ur_platform_handle_t platform)
     return result;
 }
 
-const ur_adapter_ops_t mock_ops = {
+static const ur_adapter_ops_t mock_ops = {
     .abi = UR_ADAPTER_ABI,
     .size = sizeof mock_ops,
     .name = "mock",
@@ -191,3 +192,10 @@ const ur_adapter_ops_t mock_ops = {
     /* urCallMock is its own hook, and always on. */
     .enable_capture = discover,
 };
+
+__attribute__((constructor(START_LOADER))) static void add_adapter(void)
+{
+    static struct built_in adapter = {.ops = &mock_ops};
+
+    built_in_add(&adapter);
+}

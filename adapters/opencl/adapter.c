@@ -1,3 +1,4 @@
+#include "base/setting.h"
 #include "capture.h"
 #include "codes.h"
 #include "explain/explain.h"
@@ -57,10 +58,10 @@ static ur_result_t set_option(const char *name, const char *value)
     if (strcmp(name, "sync") != 0)
         return ur_link.loader->decline(UR_RESULT_ERROR_INVALID_ENUMERATION,
                                        "opencl has no option '%s'; it has 'sync'", name);
-    if (strcmp(value, "0") != 0 && strcmp(value, "1") != 0)
+    if (!setting_is_off(span_of(value)) && !setting_is_on(span_of(value)))
         return ur_link.loader->decline(UR_RESULT_ERROR_INVALID_VALUE,
                                        "opencl option sync is 0 or 1, not '%s'", value);
-    commands_sync = *value == '1';
+    commands_sync = setting_is_on(span_of(value));
     return UR_RESULT_SUCCESS;
 }
 

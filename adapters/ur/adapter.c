@@ -1,4 +1,5 @@
 /* The bridge to Intel's Unified Runtime, whose platform handles then work in our queries. */
+#include "base/setting.h"
 #include "ur/cause.h"
 #include "ur/codes.h"
 #include "ur/runtime.h"
@@ -39,6 +40,8 @@ static ur_result_t set_option(const char *name, const char *value)
         return ur_link.loader->decline(UR_RESULT_ERROR_INVALID_VALUE, "the loader's path is empty");
     if (strcmp(name, "log") != 0)
         return UR_RESULT_ERROR_INVALID_ENUMERATION;
+    if (setting_is_off(span_of(value)))
+        return runtime_forward_log(UR_LOGGER_LEVEL_QUIET);
     for (unsigned level = 0; level < sizeof levels / sizeof *levels; level++)
         if (strcasecmp(value, levels[level]) == 0)
             return runtime_forward_log((ur_logger_level_t)level);

@@ -20,15 +20,23 @@ struct span setting_clean(struct span typed)
     return value;
 }
 
-bool setting_is_off(struct span typed)
+static bool is_one_of(struct span typed, const char *const *words)
 {
-    static const char *const words[] = {"", "off", "none", "0", "no", "false"};
     struct span value = setting_clean(typed);
 
-    for (size_t i = 0; i < COUNT(words); i++)
-        if (span_is(value, words[i]))
-            return true;
-    return false;
+    while (*words && !span_is(value, *words))
+        words++;
+    return *words != NULL;
+}
+
+bool setting_is_off(struct span typed)
+{
+    return is_one_of(typed, (const char *const[]){"", "off", "none", "0", "no", "false", NULL});
+}
+
+bool setting_is_on(struct span typed)
+{
+    return is_one_of(typed, (const char *const[]){"on", "1", "yes", "true", NULL});
 }
 
 struct span setting_read(const char *variable)

@@ -8,6 +8,8 @@
 struct span setting_clean(struct span typed);
 /* Whether the cleaned value is empty, off, none, 0, no or false, in any case. */
 bool setting_is_off(struct span typed);
+/* Whether it is on, 1, yes or true, in any case. */
+bool setting_is_on(struct span typed);
 
 /* A variable's cleaned value. Empty if it is not set, or if the program runs setuid. The span
  * points into the environment, and is not NUL-terminated. */

@@ -3,6 +3,7 @@
 #include "base/setting.h"
 #include "base/text.h"
 #include "loader/attach.h"
+#include "loader/built_in.h"
 #include "loader/error.h"
 #include "loader/library.h"
 #include "loader/registry.h"
@@ -18,8 +19,6 @@
 #define FILE_PREFIX "liburlast_"
 #define FILE_SUFFIX ".so"
 
-extern HIDDEN const ur_adapter_ops_t host_ops, mock_ops;
-static const ur_adapter_ops_t *const built_in[] = {&host_ops, &mock_ops};
 /* Listed even when their files are missing, since that is what a user needs to hear. */
 static const char *const usual_names[] = {"host", "mock",       "opencl", "cuda",
                                           "hip",  "level_zero", "ur",     "pi"};
@@ -137,10 +136,9 @@ static ur_result_t search_and_load(const char *name)
 
 static ur_result_t load(const char *name)
 {
-    for (size_t i = 0; i < COUNT(built_in); i++)
-        if (strcmp(built_in[i]->name, name) == 0)
-            return urAttachAdapter(built_in[i]);
-    return search_and_load(name);
+    const ur_adapter_ops_t *ops = built_in_find(name);
+
+    return ops ? urAttachAdapter(ops) : search_and_load(name);
 }
 
 ur_result_t urFindAdapter(const char *name, ur_adapter_handle_t *adapter)

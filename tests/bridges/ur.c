@@ -233,7 +233,7 @@ TEST(runtimes_log_is_forwarded_only_on_request)
     set_runtime_error(0, "before");
     assert_ok(urSetAdapterOption(ur, "log", " Warning\r"));
     set_runtime_error(0, "100%s");
-    assert_ok(urSetAdapterOption(ur, "log", "quiet"));
+    assert_ok(urSetAdapterOption(ur, "log", "off"));
     set_runtime_error(0, "after");
     ck_assert_str_eq(captured(), "ur warning: 100%s\n");
     assert_declined(urSetAdapterOption(ur, "log", "loud"), BAD_VALUE, "not 'loud'");

@@ -229,7 +229,7 @@ TEST(sync_blames_a_late_error_on_its_launch)
     fault_arm("clFinish", CL_OUT_OF_RESOURCES);
     EXPECT(MUST(launch(kernel, 1, SIZES(1), NULL)),
            "clEnqueueNDRangeKernel: CL_OUT_OF_RESOURCES (-5): kernel 'clear_plane'");
-    ck_assert_int_eq(urSetAdapterOption(adapter, "sync", "0"), UR_RESULT_SUCCESS);
+    ck_assert_int_eq(urSetAdapterOption(adapter, "sync", "Off"), UR_RESULT_SUCCESS);
 
     size_t calls = fault_calls_seen();
 
