@@ -28,15 +28,18 @@ static void free_store(void *value)
 {
     struct store *store = value;
 
-    /* Wait one round of destructors, so that the thread's others can still read its results. */
-    if (!store->exit_deferred && pthread_setspecific(exit_key, store) == 0) {
+    if (!store->exit_deferred) {
+        /* Now and not when it is freed: ThreadSanitizer crashes on a mutex in the last round of
+         * destructors. */
+        lock_take(&lock);
+        LIST_REMOVE(store, all);
+        lock_drop(&lock);
+        /* Wait one round, so that the thread's other destructors can still read its results. */
         store->exit_deferred = true;
-        return;
+        if (pthread_setspecific(exit_key, store) == 0)
+            return;
     }
     this_thread.store = NULL;
-    lock_take(&lock);
-    LIST_REMOVE(store, all);
-    lock_drop(&lock);
     pool_end(&store->pool);
     free(store);
 }
