@@ -1,31 +1,16 @@
-/* What a watched program and urlast(1) say to each other. The program makes one connection for each
- * failure, so it holds no descriptor that it could close or leak, and it waits for the reply, so
- * the tool's lines keep their place among its own. */
+/* The packets that a watched program sends to urlast(1), and the replies. mailbox.h carries them.
+ * The program waits for each reply, so the tool's lines keep their place among its own. */
 #ifndef REPORT_PROTOCOL_H
 #define REPORT_PROTOCOL_H
 
-#include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
-#include <sys/socket.h>
-#include <sys/un.h>
 
-/* Its value is "NAME:MODES": the name of an abstract socket, and a sum of report_mode. */
-#define REPORT_VARIABLE "URLAST_REPORT"
-
-enum report_mode { REPORT_MODE_SYNC = 1, REPORT_MODE_CENSUS = 2 };
-
-enum {
-    REPORT_MAGIC = 0x75726c01,
-    REPORT_NAME_LENGTH = 23,
-    REPORT_MOST_FRAMES = 64,
-    REPORT_MOST_BYTES = 17 << 20,
-    REPORT_COUNTERS = 8192
-};
+enum { REPORT_MOST_FRAMES = 64, REPORT_MOST_BYTES = 17 << 20 };
 
 enum report_kind {
     REPORT_FAILURE,
-    REPORT_CALL, /* a refusable call, in a census; `native` is its number in this process */
+    REPORT_CALL,  /* a refusable call is about to be made, and the reply may fail it */
+    REPORT_START, /* the process has begun to report */
     /* The three of unseen.h. The adapter is the backend, and the message is the reason. */
     REPORT_UNSEEN,
     REPORT_SUSPECT,
@@ -42,11 +27,9 @@ enum report_string {
     REPORT_STRINGS
 };
 
-/* After it come an offset for each frame, then the terminated strings: those of report_string, the
- * module of each frame, and the message. */
+/* After it come the strings of report_string, then a report_frame and a module's path for each
+ * frame, then the message. Every string is terminated. */
 struct report_header {
-    uint32_t magic;
-    uint32_t size; /* of the whole packet */
     uint32_t kind;
     uint32_t frame_count;
     uint32_t result;
@@ -55,31 +38,39 @@ struct report_header {
     uint32_t line;
     int64_t native;
     int64_t thread_id;
+    int64_t pid;
+    uint64_t process; /* unlike the pid, it changes at exec and is not shared between namespaces */
 };
 
-/* Which later failures with the same stack and codes the program only counts, in memory that it
- * shares with the tool. Nothing is lost if it then crashes. */
+struct report_frame {
+    uint64_t offset;
+    uint64_t identity; /* of the module as it is loaded; see identity.h */
+};
+
+/* Which later reports with the same stack and codes the program only counts, in the mailbox.
+ * Nothing is lost if it then crashes. shape.h says what shapes and variants are. */
 enum report_scope {
+    REPORT_COUNT_NONE,
     REPORT_COUNT_SAME_TEXT,
+    REPORT_COUNT_SAME_VARIANT,
     REPORT_COUNT_SAME_SHAPE,
     REPORT_COUNT_ANY_TEXT,
-    REPORT_COUNT_NONE
+    REPORT_SCOPES
 };
 
-/* Unless the scope is REPORT_COUNT_NONE, the counters' descriptor comes with it. */
+enum report_action {
+    REPORT_GO_ON,
+    REPORT_TRAP,
+    REPORT_PRINT, /* the tool has nowhere to show the failure, so the program should */
+    REPORT_REFUSE /* fail the call with `native` */
+};
+
 struct report_reply {
+    int64_t native;
+    uint32_t varying; /* for REPORT_COUNT_SAME_VARIANT */
     uint16_t counter;
     uint8_t scope;
-    uint8_t trap;
+    uint8_t action;
 };
-
-union report_rights {
-    struct cmsghdr header;
-    char space[CMSG_SPACE(sizeof(int))];
-};
-
-socklen_t report_address(struct sockaddr_un *address, const char *name);
-/* Anyone can reach an abstract socket, so each side talks only to its own user and to root. */
-bool report_trusts(int connection, struct ucred *peer);
 
 #endif

@@ -1,73 +1,20 @@
 /* The part of urlast(1) that runs inside the watched program. It takes no lock, so a fork can
  * leave none held. */
 #include "base/hash.h"
-#include "orphan.h"
+#include "base/setting.h"
+#include "own_stderr.h"
+#include "repeats.h"
 #include "sender.h"
+#include "unseen.h"
 
-#include <errno.h>
-#include <execinfo.h>
 #include <pthread.h>
 #include <signal.h>
-#include <stdatomic.h>
-#include <stdlib.h>
-#include <string.h>
 #include <urlast/tool.h>
 
-enum { REMEMBERED = 4096, CENSUS_SIZE = 4096 };
+static const ur_record_t empty_record = {.message = "", .native_name = "", .call = "", .file = ""};
 
-/* Each entry is a key with a counter's number in its low bits. A key that is pushed out costs only
- * another trip to the tool. */
-static atomic_uint_least64_t remembered[REMEMBERED];
-static const uint64_t counter_bits = UINT16_MAX;
-
-static void remember(uint64_t key, uint16_t counter)
-{
-    atomic_store(&remembered[key % REMEMBERED], (key & ~counter_bits) | counter);
-}
-
-static bool recall(uint64_t key, uint16_t *counter)
-{
-    uint64_t entry = atomic_load(&remembered[key % REMEMBERED]);
-
-    *counter = (uint16_t)entry;
-    return (entry ^ key) <= counter_bits;
-}
-
-static uint64_t hash_origin(const struct report *report)
-{
-    const ur_record_t *record = report->record;
-    uint64_t hash =
-        hash_bytes(report->kind, report->frames, report->frame_count * sizeof *report->frames);
-
-    hash = hash_number(hash_string(hash, record->call), (uintptr_t)record->adapter);
-    hash = hash_number(hash_number(hash, record->result), record->flags);
-    hash = hash_number(hash, record->line);
-    return report->kind == REPORT_CALL ? hash : hash_number(hash, (uint64_t)record->native);
-}
-
-static uint64_t key_for(enum report_scope scope, uint64_t origin, const ur_record_t *record)
-{
-    uint64_t key = hash_number(origin, scope);
-
-    if (scope == REPORT_COUNT_SAME_TEXT)
-        return hash_bytes(key, record->message, record->message_length);
-    if (scope == REPORT_COUNT_SAME_SHAPE)
-        return hash_shape(key, record->message, record->message_length);
-    return key;
-}
-
-static void print_once(const ur_record_t *record)
-{
-    uint64_t key = key_for(REPORT_COUNT_SAME_SHAPE, (uint64_t)record->native, record);
-    uint16_t unused;
-
-    if (!recall(key, &unused))
-        orphan_print(record);
-    remember(key, 0);
-}
-
-/* A driver's compiler may have a handler for it, which would let the program run on. */
-static void trap(void)
+/* A driver's compiler may have a handler for SIGTRAP, which would let the program run on. */
+static OUT_OF_LINE void trap(void)
 {
     struct sigaction before;
 
@@ -76,101 +23,115 @@ static void trap(void)
     sigaction(SIGTRAP, &before, NULL);
 }
 
-static void count_or_deliver(const struct report *report)
+/* Writing is a cancellation point, and the call that failed must not become one. */
+static void print(const ur_record_t *record, const char *remark)
 {
-    uint64_t origin = hash_origin(report);
-    struct report_reply reply;
-
-    for (enum report_scope scope = 0; scope < REPORT_COUNT_NONE; scope++)
-        if (recall(key_for(scope, origin, report->record), &reply.counter)) {
-            sender_count(reply.counter);
-            return;
-        }
-    if (!sender_deliver(report, &reply)) {
-        if (report->kind == REPORT_FAILURE)
-            print_once(report->record);
-        return;
-    }
-    if (reply.scope < REPORT_COUNT_NONE)
-        remember(key_for(reply.scope, origin, report->record), reply.counter);
-    if (reply.trap)
-        trap();
-}
-
-/* The call that failed may be no cancellation point, and must not become one. */
-static void submit(const struct report *report)
-{
-    int saved_errno = errno, cancel_state;
+    int cancel_state;
 
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-    count_or_deliver(report);
+    own_stderr_print(record, remark);
     pthread_setcancelstate(cancel_state, NULL);
-    errno = saved_errno;
+}
+
+static uint64_t hash_origin(const ur_record_t *record, const struct frames *frames)
+{
+    uint64_t hash = hash_string(frames_hash(frames), record->call);
+
+    hash = hash_number(hash_number(hash, (uintptr_t)record->adapter), record->line);
+    hash = hash_number(hash_number(hash, record->result), record->flags);
+    return hash_number(hash, (uint64_t)record->native);
+}
+
+/* Not inlined, so that its variables are not on the stack while the unwinder runs. */
+static OUT_OF_LINE void count_or_deliver(const ur_record_t *record, const struct frames *frames)
+{
+    uint64_t origin = hash_origin(record, frames);
+    struct report_reply reply;
+    enum report_scope scope = repeats_recall(origin, record, &reply.counter);
+
+    if (scope != REPORT_COUNT_NONE) {
+        sender_count(reply.counter, scope, record);
+    } else if (sender_deliver(&(struct report){REPORT_FAILURE, record, frames}, &reply)) {
+        repeats_remember(origin, record, &reply);
+        if (reply.action == REPORT_PRINT)
+            print(record, "");
+        else if (reply.action == REPORT_TRAP)
+            trap();
+    } else if (repeats_is_new(origin, record)) {
+        print(record, "\n  this process cannot reach 'urlast run', which may not count it");
+    }
 }
 
 static void observe(const ur_record_t *record)
 {
-    struct report report = {.kind = REPORT_FAILURE, .record = record};
+    KEEP_ERRNO;
+    struct frames frames;
 
-    report.frame_count = (size_t)backtrace(report.frames, REPORT_MOST_FRAMES);
-    submit(&report);
+    frames_capture(&frames);
+    count_or_deliver(record, &frames);
 }
 
-/* Counts as an injection rule does: from 1, through fork, and afresh after exec. */
-static int64_t number_call(ur_adapter_handle_t adapter, const char *call)
+static OUT_OF_LINE void say_once_that_calls_go_unheard(ur_adapter_handle_t adapter)
 {
-    static struct {
-        atomic_uint_least64_t key;
-        atomic_int_least64_t calls;
-    } census[CENSUS_SIZE];
-    uint64_t key = hash_string((uintptr_t)adapter, call) | 1;
+    static atomic_bool was_said;
+    const ur_adapter_description_t *description;
 
-    for (size_t probe = 0; probe < CENSUS_SIZE; probe++) {
-        size_t index = ((key >> 1) + probe) % CENSUS_SIZE;
-        uint64_t found = 0;
-
-        if (atomic_compare_exchange_strong(&census[index].key, &found, key) || found == key)
-            return atomic_fetch_add(&census[index].calls, 1) + 1;
-    }
-    return 0;
+    if (!atomic_exchange(&was_said, true) && !urDescribeAdapter(adapter, &description))
+        unseen_report(NULL, description->name,
+                      "a process cannot reach urlast, so its calls cannot be failed");
 }
 
-static bool count_call(ur_adapter_handle_t adapter, const char *call, int64_t *native)
+/* The tool counts the calls of each process, and says which to fail, until it wants to hear no more
+ * of a function from this process. */
+static bool ask_tool_about_call(ur_adapter_handle_t adapter, const char *call, int64_t *native)
 {
-    const ur_record_t record = {.message = "",
-                                .native = number_call(adapter, call),
-                                .native_name = "",
-                                .call = call,
-                                .file = "",
-                                .adapter = adapter};
+    uint64_t origin = hash_string(hash_number(sender_process(), (uintptr_t)adapter), call);
+    ur_record_t record = empty_record;
+    struct report_reply reply;
 
-    (void)native;
-    submit(&(struct report){.kind = REPORT_CALL, .record = &record});
-    return false;
+    record.adapter = adapter;
+    record.call = call;
+    if (repeats_recall(origin, &record, &reply.counter) != REPORT_COUNT_NONE)
+        return false;
+    if (!sender_deliver(&(struct report){.kind = REPORT_CALL, .record = &record}, &reply))
+        say_once_that_calls_go_unheard(adapter);
+    repeats_remember(origin, &record, &reply);
+    if (reply.action == REPORT_REFUSE)
+        *native = reply.native;
+    return reply.action == REPORT_REFUSE;
 }
 
-static void start(const char *socket_name, unsigned long modes)
+static void obey_modes(unsigned modes)
 {
     ur_adapter_handle_t opencl;
-    void *frame;
+    struct report_reply reply;
 
-    sender_start(socket_name);
-    orphan_start();
-    /* The first call loads the unwinder, which a failure is too late and too risky a time for. */
-    backtrace(&frame, 1);
-    urObserveRecords(observe);
-    if (modes & REPORT_MODE_CENSUS)
-        urSetInjector(count_call);
+    if (modes & REPORT_MODE_STARTS)
+        sender_deliver(&(struct report){.kind = REPORT_START, .record = &empty_record}, &reply);
+    if (modes & REPORT_MODE_CALLS)
+        urAddInjector(ask_tool_about_call);
     if (modes & REPORT_MODE_SYNC && urFindAdapter("opencl", &opencl) == UR_RESULT_SUCCESS)
         urSetAdapterOption(opencl, "sync", "1");
 }
 
 __attribute__((constructor)) static void start_if_watched(void)
 {
-    const char *setting = secure_getenv(REPORT_VARIABLE);
-    int saved_errno = errno;
+    KEEP_ERRNO;
+    struct span setting = setting_read_unless_off(REPORT_VARIABLE);
+    struct address address;
+    int cancel_state;
 
-    if (setting && strlen(setting) > REPORT_NAME_LENGTH)
-        start(setting, strtoul(setting + REPORT_NAME_LENGTH + 1, NULL, 10));
-    errno = saved_errno;
+    if (setting.length == 0)
+        return;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    own_stderr_start();
+    if (address_parse(&address, setting)) {
+        sender_start(&address);
+        frames_start();
+        urObserveRecords(observe);
+        obey_modes(address.modes);
+    } else {
+        print(&empty_record, REPORT_VARIABLE " has no effect: only 'urlast run' can set it");
+    }
+    pthread_setcancelstate(cancel_state, NULL);
 }

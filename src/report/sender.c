@@ -1,164 +1,97 @@
 #include "sender.h"
 
-#include <dlfcn.h>
-#include <errno.h>
-#include <limits.h>
-#include <link.h>
-#include <stdatomic.h>
-#include <string.h>
-#include <sys/mman.h>
+#include "attach.h"
+#include "base/hash.h"
+#include "post.h"
+
+#include <time.h>
 #include <unistd.h>
 
-struct packet {
-    struct report_header header;
-    uint64_t offsets[REPORT_MOST_FRAMES];
-    struct iovec parts[2 + REPORT_STRINGS + REPORT_MOST_FRAMES + 1];
-    size_t part_count;
-};
+static struct mailbox *mailbox;
+static struct timespec start_time;
 
-static struct sockaddr_un tool_address;
-static socklen_t tool_address_size;
-static char executable[PATH_MAX];
-static _Atomic(atomic_uint_least64_t *) counters;
-
-void sender_start(const char *socket_name)
+void sender_start(const struct address *address)
 {
-    tool_address_size = report_address(&tool_address, socket_name);
-    if (readlink("/proc/self/exe", executable, sizeof executable - 1) < 0)
-        executable[0] = '\0';
+    clock_gettime(CLOCK_MONOTONIC, &start_time);
+    mailbox = attach_mailbox(address);
 }
 
-static void add_part(struct packet *packet, const void *bytes, size_t size)
+uint64_t sender_process(void)
 {
-    packet->parts[packet->part_count++] = (struct iovec){(void *)bytes, size};
-    packet->header.size += (uint32_t)size;
+    return hash_bytes((uint64_t)getpid(), &start_time, sizeof start_time);
 }
 
-static void add_string(struct packet *packet, const char *string)
-{
-    add_part(packet, string, strlen(string) + 1);
-}
-
-/* Not dladdr, which waits for any dlopen that is in progress. */
-static void add_frame(struct packet *packet, size_t index, void *return_address)
-{
-    char *inside_call = (char *)return_address - 1;
-    struct dl_find_object found;
-    const char *module = "";
-
-    packet->offsets[index] = (uintptr_t)inside_call;
-    if (_dl_find_object(inside_call, &found) == 0) {
-        module = found.dlfo_link_map->l_name[0] ? found.dlfo_link_map->l_name : executable;
-        packet->offsets[index] -= found.dlfo_link_map->l_addr;
-    }
-    add_string(packet, module);
-}
-
-static void pack(struct packet *packet, const struct report *report)
+static void write_header(struct post *post, const struct report *report)
 {
     const ur_record_t *record = report->record;
-    const ur_adapter_description_t *adapter;
-    const char *strings[REPORT_STRINGS] = {
-        [REPORT_PROGRAM] = program_invocation_short_name,
-        [REPORT_ADAPTER] = urDescribeAdapter(record->adapter, &adapter) ? "" : adapter->name,
-        [REPORT_CALL_NAME] = record->call,
-        [REPORT_NATIVE_NAME] = record->native_name,
-        [REPORT_FILE] = record->file,
-    };
-
-    packet->part_count = 0;
-    packet->header = (struct report_header){
-        .magic = REPORT_MAGIC,
+    const struct report_header header = {
         .kind = report->kind,
-        .frame_count = (uint32_t)report->frame_count,
+        .frame_count = report->frames ? (uint32_t)report->frames->count : 0,
         .result = record->result,
         .severity = record->severity,
         .flags = record->flags,
         .line = record->line,
         .native = record->native,
         .thread_id = record->thread_id,
+        .pid = getpid(),
+        .process = sender_process(),
     };
-    add_part(packet, &packet->header, sizeof packet->header);
-    add_part(packet, packet->offsets, report->frame_count * sizeof *packet->offsets);
+
+    post_write(post, &header, sizeof header);
+}
+
+static void write_strings(struct post *post, const ur_record_t *record)
+{
+    const ur_adapter_description_t *adapter;
+    bool has_adapter = record->adapter && !urDescribeAdapter(record->adapter, &adapter);
+    const char *strings[REPORT_STRINGS] = {
+        [REPORT_PROGRAM] = program_invocation_short_name,
+        [REPORT_ADAPTER] = has_adapter ? adapter->name : "",
+        [REPORT_CALL_NAME] = record->call,
+        [REPORT_NATIVE_NAME] = record->native_name,
+        [REPORT_FILE] = record->file,
+    };
+
     for (size_t i = 0; i < REPORT_STRINGS; i++)
-        add_string(packet, strings[i]);
-    for (size_t i = 0; i < report->frame_count; i++)
-        add_frame(packet, i, report->frames[i]);
-    add_part(packet, record->message, record->message_length + 1);
+        post_write_string(post, strings[i]);
 }
 
-static bool send_packet(int connection, struct packet *packet)
+static void write_frames(struct post *post, const struct frames *frames)
 {
-    struct msghdr rest = {.msg_iov = packet->parts, .msg_iovlen = packet->part_count};
+    for (size_t i = 0; frames && i < frames->count; i++) {
+        struct report_frame frame;
+        const char *module = frames_locate(frames->return_addresses[i], &frame);
 
-    for (;;) {
-        ssize_t status = TEMP_FAILURE_RETRY(sendmsg(connection, &rest, MSG_NOSIGNAL));
-        size_t sent = (size_t)status;
-
-        if (status < 0)
-            return false;
-        for (; rest.msg_iovlen > 0 && sent >= rest.msg_iov->iov_len; rest.msg_iovlen--)
-            sent -= rest.msg_iov++->iov_len;
-        if (rest.msg_iovlen == 0)
-            return true;
-        rest.msg_iov->iov_base = (char *)rest.msg_iov->iov_base + sent;
-        rest.msg_iov->iov_len -= sent;
+        post_write(post, &frame, sizeof frame);
+        post_write_string(post, module);
     }
-}
-
-static void map_counters(const struct cmsghdr *rights)
-{
-    const size_t size = REPORT_COUNTERS * sizeof(atomic_uint_least64_t);
-    atomic_uint_least64_t *none = NULL;
-    int file;
-
-    memcpy(&file, CMSG_DATA(rights), sizeof file);
-
-    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-
-    close(file);
-    if (memory != MAP_FAILED && !atomic_compare_exchange_strong(&counters, &none, memory))
-        munmap(memory, size);
-}
-
-static bool receive_reply(int connection, struct report_reply *reply)
-{
-    union report_rights rights;
-    struct iovec part = {reply, sizeof *reply};
-    struct msghdr message = {.msg_iov = &part,
-                             .msg_iovlen = 1,
-                             .msg_control = &rights,
-                             .msg_controllen = counters ? 0 : sizeof rights};
-
-    if (TEMP_FAILURE_RETRY(recvmsg(connection, &message, MSG_CMSG_CLOEXEC)) != sizeof *reply)
-        return false;
-    if (CMSG_FIRSTHDR(&message))
-        map_counters(&rights.header);
-    if (!counters)
-        reply->scope = REPORT_COUNT_NONE;
-    return true;
 }
 
 bool sender_deliver(const struct report *report, struct report_reply *reply)
 {
-    int connection = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    const struct sockaddr *address = (const struct sockaddr *)&tool_address;
-    struct packet packet;
-    struct ucred tool;
+    const ur_record_t *record = report->record;
+    struct post post;
 
-    if (connection < 0)
+    *reply = (struct report_reply){0};
+    if (!mailbox)
         return false;
-    pack(&packet, report);
+    post_begin(&post, mailbox);
+    write_header(&post, report);
+    write_strings(&post, record);
+    write_frames(&post, report->frames);
+    post_write(&post, record->message, record->message_length + 1);
 
-    bool delivered = TEMP_FAILURE_RETRY(connect(connection, address, tool_address_size)) == 0 &&
-                     report_trusts(connection, &tool) && send_packet(connection, &packet) &&
-                     receive_reply(connection, reply);
+    enum post_result result = post_finish(&post, reply);
 
-    close(connection);
-    return delivered;
+    if (result == POST_FAILED && record->severity == UR_SEVERITY_ERROR)
+        atomic_fetch_add(&mailbox->undelivered, 1);
+    return result == POST_ANSWERED;
 }
 
-void sender_count(uint16_t counter)
+void sender_count(uint16_t counter, enum report_scope scope, const ur_record_t *record)
 {
-    atomic_fetch_add_explicit(&counters[counter % REPORT_COUNTERS], 1, memory_order_relaxed);
+    atomic_fetch_add_explicit(&mailbox->counters[counter % MAILBOX_COUNTERS], 1,
+                              memory_order_relaxed);
+    if (scope != REPORT_COUNT_SAME_TEXT)
+        mailbox_keep_last_text(mailbox, counter, record->message, record->message_length);
 }

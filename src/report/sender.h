@@ -1,22 +1,23 @@
-/* The program's end of the connection to urlast(1). */
+/* A watched process's reports to urlast(1). */
 #ifndef REPORT_SENDER_H
 #define REPORT_SENDER_H
 
-#include "protocol.h"
-
-#include <urlast/urlast.h>
+#include "address.h"
+#include "frames.h"
 
 struct report {
     enum report_kind kind;
     const ur_record_t *record;
-    void *frames[REPORT_MOST_FRAMES];
-    size_t frame_count;
+    const struct frames *frames;
 };
 
-void sender_start(const char *socket_name);
-/* Waits until the tool has dealt with the report. Returns false if it cannot be reached. */
+void sender_start(const struct address *address);
+/* A number that no other process of the run has. */
+uint64_t sender_process(void);
+/* Waits until the tool has dealt with the report. Returns false, with a reply that asks for
+ * nothing, if the tool is out of reach. */
 bool sender_deliver(const struct report *report, struct report_reply *reply);
-/* Adds one to a counter that a reply named. */
-void sender_count(uint16_t counter);
+/* Counts a repeat that a reply covered. */
+void sender_count(uint16_t counter, enum report_scope scope, const ur_record_t *record);
 
 #endif

@@ -133,7 +133,7 @@ static bool parse_rule(char *text, struct rule *rule, FILE *problem)
     struct catalog catalog;
     char *seed = strcasestr(text, "seed=");
 
-    /* That sign does not begin the code. */
+    /* The '=' of "seed=7" would be taken for the one before the code. */
     if (seed)
         seed[strlen("seed")] = ':';
     parser.code = spelling_cut(text, '=');
@@ -161,24 +161,15 @@ static bool parse_rule(char *text, struct rule *rule, FILE *problem)
            find_targets(&parser, &catalog);
 }
 
-static char *unquote(char *text)
-{
-    struct span value = setting_clean(span_of(text));
-    char *start = text + (value.start - text);
-
-    start[value.length] = '\0';
-    return start;
-}
-
 char *rules_cut_next(char **rest)
 {
     while (*rest) {
-        *rest = unquote(*rest);
+        *rest = spelling_unquote(*rest);
 
         char *rule = strsep(rest, ";\r\n");
 
         if (!setting_is_off(span_of(rule)))
-            return unquote(rule);
+            return spelling_unquote(rule);
     }
     return NULL;
 }
@@ -236,8 +227,8 @@ static double draw(const struct rule *rule)
     return (double)(bits >> 11) * 0x1p-53;
 }
 
-static const struct rule_target *find_target(const struct rule *rule, ur_adapter_handle_t adapter,
-                                             const char *call)
+const struct rule_target *rules_find_target(const struct rule *rule, ur_adapter_handle_t adapter,
+                                            const char *call)
 {
     for (size_t i = 0; i < rule->target_count; i++)
         if (rule->targets[i].adapter == adapter && strcmp(rule->targets[i].call, call) == 0)
@@ -245,18 +236,20 @@ static const struct rule_target *find_target(const struct rule *rule, ur_adapter
     return NULL;
 }
 
+bool rules_count_call(struct rule *rule)
+{
+    rule->calls++;
+    return rule->calls >= rule->first && rule->calls <= rule->last && draw(rule) < rule->chance;
+}
+
 bool rules_apply(struct rule *rules, ur_adapter_handle_t adapter, const char *call, int64_t *native)
 {
     bool refused = false;
 
     for (struct rule *rule = rules; rule; rule = rule->next) {
-        const struct rule_target *target = find_target(rule, adapter, call);
+        const struct rule_target *target = rules_find_target(rule, adapter, call);
 
-        if (!target)
-            continue;
-        rule->calls++;
-        if (!refused && rule->calls >= rule->first && rule->calls <= rule->last &&
-            draw(rule) < rule->chance) {
+        if (target && rules_count_call(rule) && !refused) {
             *native = target->native;
             refused = true;
         }

@@ -33,6 +33,11 @@ bool rules_parse(const char *text, struct rule **rules, FILE *problem);
 /* Cuts the next rule from `*rest`, without its quotes. Returns NULL if there is none. */
 char *rules_cut_next(char **rest);
 void rules_free(struct rule *rules);
+/* Returns NULL unless this one rule names the call. */
+const struct rule_target *rules_find_target(const struct rule *rule, ur_adapter_handle_t adapter,
+                                            const char *call);
+/* Counts a call that this one rule names, and returns whether the rule is due to fail it. */
+bool rules_count_call(struct rule *rule);
 /* Counts the call in every rule that names it. The first that is due gives the code. */
 bool rules_apply(struct rule *rules, ur_adapter_handle_t adapter, const char *call,
                  int64_t *native);

@@ -1,5 +1,7 @@
 #include "spelling.h"
 
+#include "base/setting.h"
+
 #include <errno.h>
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -24,6 +26,15 @@ char *spelling_trim(char *text)
         length--;
     text[length] = '\0';
     return text;
+}
+
+char *spelling_unquote(char *text)
+{
+    struct span value = setting_clean(span_of(text));
+    char *start = text + (value.start - text);
+
+    start[value.length] = '\0';
+    return start;
 }
 
 char *spelling_cut(char *text, char separator)

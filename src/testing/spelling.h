@@ -6,6 +6,8 @@
 
 /* Cuts white space from both ends, in place. */
 char *spelling_trim(char *text);
+/* The same, and then any quotes that enclose all of it. */
+char *spelling_unquote(char *text);
 /* Ends `text` at the first `separator`, and returns what came after it, trimmed, or NULL. */
 char *spelling_cut(char *text, char separator);
 /* Reads a whole decimal or hexadecimal number, with or without a sign. */

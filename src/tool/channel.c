@@ -1,176 +1,115 @@
 #include "channel.h"
 
+#include "bell.h"
+#include "entrance.h"
 #include "output.h"
 
-#include <errno.h>
-#include <inttypes.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/random.h>
-#include <unistd.h>
+#include <sys/eventfd.h>
 
-/* More wait in the kernel's queue. One that stalls, as under a debugger, holds up no other. */
-enum { MOST_CONNECTIONS = 64 };
-
-struct connection {
-    int socket;
-    pid_t pid;
-    char *packet;
-    size_t received, expected;
+/* What has come through a slot so far. */
+struct packet {
+    char *bytes;
+    size_t size;
 };
 
-static int listener = -1, counters_file;
-static atomic_uint_least64_t *counters;
-static channel_handler handle;
-static struct connection connections[MOST_CONNECTIONS];
-static size_t connection_count;
+static struct mailbox *open_mailbox;
+static channel_handler open_handler;
+static struct packet packets[MAILBOX_SLOTS];
+static int rung = -1;
 
-static void open_counters(void)
+struct mailbox *channel_open(unsigned modes, channel_handler handler)
 {
-    const size_t size = REPORT_COUNTERS * sizeof *counters;
-
-    counters_file = memfd_create("urlast-counters", MFD_CLOEXEC);
-    if (counters_file < 0 || ftruncate(counters_file, (off_t)size) != 0 ||
-        (counters = mmap(NULL, size, PROT_READ, MAP_SHARED, counters_file, 0)) == MAP_FAILED)
-        output_die(EXIT_TOOL_FAILED, "cannot make shared memory: %s", strerror(errno));
+    open_handler = handler;
+    return open_mailbox = entrance_open(modes);
 }
 
-void channel_open(unsigned modes, channel_handler handler)
+static void forget(struct packet *packet)
 {
-    struct sockaddr_un address;
-    uint64_t random = 0;
-
-    channel_close();
-    if (!counters)
-        open_counters();
-    handle = handler;
-    if (getrandom(&random, sizeof random, 0) < 0)
-        output_die(EXIT_TOOL_FAILED, "cannot name a socket: %s", strerror(errno));
-
-    char *setting = output_format("urlast-%016" PRIx64 ":%u", random, modes);
-    socklen_t address_size = report_address(&address, setting);
-
-    listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    if (listener < 0 || bind(listener, (struct sockaddr *)&address, address_size) != 0 ||
-        listen(listener, SOMAXCONN) != 0 || setenv(REPORT_VARIABLE, setting, 1) != 0)
-        output_die(EXIT_TOOL_FAILED, "cannot listen for the program: %s", strerror(errno));
-    free(setting);
+    free(packet->bytes);
+    *packet = (struct packet){0};
 }
 
-static void answer(const struct connection *connection)
+/* A sender may change the slot meanwhile, so each field is read once. */
+static bool add_piece(struct packet *packet, const volatile struct slot *slot)
 {
+    size_t offset = slot->offset, length = slot->length;
+
+    if (offset == 0)
+        forget(packet);
+    if (offset != packet->size || length > MAILBOX_PIECE_SIZE ||
+        offset + length > REPORT_MOST_BYTES)
+        return false;
+    packet->bytes = output_need(realloc(packet->bytes, offset + length + 1));
+    memcpy(packet->bytes + offset, (const char *)slot->piece, length);
+    packet->size += length;
+    return true;
+}
+
+static void serve_slot(struct mailbox *mailbox, size_t index, channel_handler handler)
+{
+    struct slot *slot = &mailbox->slots[index];
+    struct packet *packet = &packets[index];
+    unsigned state = slot->state;
     struct failure failure;
 
-    if (!failure_decode(&failure, connection->packet, connection->received))
+    if (slot_phase_of(state) != SLOT_WITH_TOOL)
         return;
-    failure.pid = connection->pid;
 
-    struct report_reply reply = handle(&failure);
-    struct iovec part = {&reply, sizeof reply};
-    union report_rights rights = {.space = {0}};
-    struct msghdr message = {.msg_iov = &part,
-                             .msg_iovlen = 1,
-                             .msg_control = &rights,
-                             .msg_controllen =
-                                 reply.scope == REPORT_COUNT_NONE ? 0 : sizeof rights};
+    bool was_added = add_piece(packet, slot);
 
-    rights.header.cmsg_len = CMSG_LEN(sizeof counters_file);
-    rights.header.cmsg_level = SOL_SOCKET;
-    rights.header.cmsg_type = SCM_RIGHTS;
-    memcpy(CMSG_DATA(&rights.header), &counters_file, sizeof counters_file);
-    sendmsg(connection->socket, &message, MSG_NOSIGNAL);
-}
+    if (slot->is_last) {
+        bool is_whole = was_added && failure_decode(&failure, packet->bytes, packet->size);
 
-/* Returns whether more is to come. */
-static bool receive(struct connection *connection)
-{
-    while (connection->received < connection->expected) {
-        connection->packet = output_need(realloc(connection->packet, connection->expected));
-
-        ssize_t got = read(connection->socket, connection->packet + connection->received,
-                           connection->expected - connection->received);
-
-        if (got <= 0)
-            return got < 0 && errno == EAGAIN;
-        connection->received += (size_t)got;
-        if (connection->received == sizeof(struct report_header))
-            connection->expected = failure_packet_size((void *)connection->packet);
+        slot->reply = is_whole ? handler(&failure) : CHANNEL_GO_ON;
+        if (!is_whole)
+            atomic_fetch_add(&mailbox->undelivered, 1);
+        forget(packet);
     }
-    answer(connection);
-    return false;
+    mailbox_pass_slot(slot, &state, SLOT_WITH_SENDER);
+    mailbox_wake(&slot->state);
 }
 
-static void drop(size_t index)
+void channel_serve(struct mailbox *mailbox, channel_handler handler)
 {
-    close(connections[index].socket);
-    free(connections[index].packet);
-    connections[index] = connections[--connection_count];
-}
-
-static void serve(size_t index)
-{
-    if (!receive(&connections[index]))
-        drop(index);
-}
-
-static bool admit(void)
-{
-    int socket = accept4(listener, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
-    struct ucred peer;
-
-    if (socket < 0)
-        return false;
-    if (report_trusts(socket, &peer)) {
-        connections[connection_count++] = (struct connection){
-            .socket = socket, .pid = peer.pid, .expected = sizeof(struct report_header)};
-        serve(connection_count - 1);
-    } else {
-        close(socket);
-    }
-    return true;
+    for (size_t i = 0; i < MAILBOX_SLOTS; i++)
+        serve_slot(mailbox, i, handler);
 }
 
 void channel_poll(struct pollfd *others, size_t count, int timeout)
 {
-    struct pollfd all[MOST_CONNECTIONS + 1 + CHANNEL_MOST_OTHERS];
-    size_t open = connection_count;
+    enum { BELL, ENTRANCE, OWN };
 
-    for (size_t i = 0; i < open; i++)
-        all[i] = (struct pollfd){connections[i].socket, POLLIN, 0};
-    all[open] = (struct pollfd){open < MOST_CONNECTIONS ? listener : -1, POLLIN, 0};
-    for (size_t i = 0; i < count; i++)
-        all[open + 1 + i] = (struct pollfd){others[i].fd, others[i].events, 0};
+    if (rung < 0)
+        rung = bell_start(open_mailbox);
 
-    poll(all, open + 1 + count, timeout);
+    struct pollfd all[OWN + CHANNEL_MOST_OTHERS] = {
+        [BELL] = {rung, POLLIN, 0}, [ENTRANCE] = {entrance_socket(), POLLIN, 0}};
+    eventfd_t rings;
 
     for (size_t i = 0; i < count; i++)
-        others[i].revents = all[open + 1 + i].revents;
-    for (size_t i = open; i-- > 0;)
-        if (all[i].revents)
-            serve(i);
-    if (all[open].revents)
-        admit();
+        all[OWN + i] = (struct pollfd){others[i].fd, others[i].events, 0};
+    poll(all, OWN + count, timeout);
+    for (size_t i = 0; i < count; i++)
+        others[i].revents = all[OWN + i].revents;
+    if (all[ENTRANCE].revents)
+        entrance_answer();
+    if (all[BELL].revents && eventfd_read(rung, &rings) == 0)
+        channel_serve(open_mailbox, open_handler);
+}
+
+void channel_pause(void)
+{
+    bell_stop();
+    rung = -1;
+    channel_serve(open_mailbox, open_handler);
 }
 
 void channel_close(void)
 {
-    if (listener < 0)
-        return;
-    /* Refuses new connections, so that a daemon that keeps failing cannot keep the tool here. */
-    shutdown(listener, SHUT_RD);
-    do {
-        for (size_t i = connection_count; i-- > 0;) {
-            receive(&connections[i]);
-            drop(i);
-        }
-    } while (admit());
-    close(listener);
-    listener = -1;
-}
-
-uint64_t channel_counted(uint16_t counter)
-{
-    return counters ? atomic_load(&counters[counter]) : 0;
+    channel_pause();
+    entrance_close();
+    for (size_t i = 0; i < MAILBOX_SLOTS; i++)
+        forget(&packets[i]);
 }

@@ -2,21 +2,36 @@
 
 #include <string.h>
 
-size_t failure_packet_size(const struct report_header *header)
-{
-    bool valid = header->magic == REPORT_MAGIC && header->kind < REPORT_KINDS &&
-                 header->frame_count <= REPORT_MOST_FRAMES && header->size <= REPORT_MOST_BYTES &&
-                 header->size > sizeof *header + header->frame_count * sizeof(uint64_t);
+/* What is left of a packet, whose last byte is a terminator. That byte is the message's. */
+struct reader {
+    const char *next, *last_byte;
+};
 
-    return valid ? header->size : 0;
+static bool take_bytes(struct reader *reader, void *copy, size_t size)
+{
+    if (size > (size_t)(reader->last_byte - reader->next))
+        return false;
+    memcpy(copy, reader->next, size);
+    reader->next += size;
+    return true;
 }
 
-/* The last string, which is the message, is never taken. */
-static bool take_string(const char **string, const char **next, const char *last_byte)
+static bool take_string(struct reader *reader, const char **string)
 {
-    *string = *next;
-    *next += strlen(*next) + 1;
-    return *next <= last_byte;
+    *string = reader->next;
+    reader->next += strlen(reader->next) + 1;
+    return reader->next <= reader->last_byte;
+}
+
+static bool take_frame(struct reader *reader, struct frame *frame)
+{
+    struct report_frame sent;
+
+    if (!take_bytes(reader, &sent, sizeof sent))
+        return false;
+    frame->offset = sent.offset;
+    frame->identity = sent.identity;
+    return take_string(reader, &frame->module);
 }
 
 bool failure_decode(struct failure *failure, const char *packet, size_t size)
@@ -24,35 +39,32 @@ bool failure_decode(struct failure *failure, const char *packet, size_t size)
     struct report_header header;
     const char *strings[REPORT_STRINGS];
 
-    if (size < sizeof header)
-        return false;
-    memcpy(&header, packet, sizeof header);
-
-    const char *offsets = packet + sizeof header, *last_byte = packet + size - 1;
-
-    if (failure_packet_size(&header) != size || *last_byte != '\0')
+    if (size == 0 || packet[size - 1] != '\0')
         return false;
 
-    const char *next = offsets + header.frame_count * sizeof(uint64_t);
+    struct reader reader = {packet, packet + size - 1};
 
+    if (!take_bytes(&reader, &header, sizeof header) || header.kind >= REPORT_KINDS ||
+        header.frame_count > REPORT_MOST_FRAMES)
+        return false;
     for (size_t i = 0; i < REPORT_STRINGS; i++)
-        if (!take_string(&strings[i], &next, last_byte))
+        if (!take_string(&reader, &strings[i]))
             return false;
-    for (size_t i = 0; i < header.frame_count; i++) {
-        memcpy(&failure->frames[i].offset, offsets + i * sizeof(uint64_t), sizeof(uint64_t));
-        if (!take_string(&failure->frames[i].module, &next, last_byte))
+    for (size_t i = 0; i < header.frame_count; i++)
+        if (!take_frame(&reader, &failure->frames[i]))
             return false;
-    }
     failure->kind = header.kind;
     failure->adapter = strings[REPORT_ADAPTER];
     failure->program = strings[REPORT_PROGRAM];
+    failure->pid = (pid_t)header.pid;
+    failure->process = header.process;
     failure->frame_count = header.frame_count;
     failure->record = (ur_record_t){
         .result = (ur_result_t)header.result,
         .severity =
             header.severity == UR_SEVERITY_WARNING ? UR_SEVERITY_WARNING : UR_SEVERITY_ERROR,
-        .message = next,
-        .message_length = (size_t)(last_byte - next),
+        .message = reader.next,
+        .message_length = (size_t)(reader.last_byte - reader.next),
         .native = header.native,
         .native_name = strings[REPORT_NATIVE_NAME],
         .call = strings[REPORT_CALL_NAME],

@@ -1,14 +1,16 @@
 /* Tells a signal sent to the whole process group, which the program has had too, from one sent to
- * the tool alone. The kernel does not say which it was, so an idle process in the group does. */
+ * the tool alone. The kernel does not say which it was. So an idle helper in the group keeps every
+ * signal blocked, and is asked whether it has that one pending. */
 #ifndef TOOL_GROUP_SIGNALS_H
 #define TOOL_GROUP_SIGNALS_H
 
 #include <stdbool.h>
 
-/* Every signal must be blocked. `argv` is the tool's own. */
-void group_signals_start(char **argv);
-/* For a signal handler, during which every signal is blocked. */
+void group_signals_start(void);
+/* Returns whether the group was sent the signal, and forgets it. For a signal handler, during
+ * which every signal is blocked. */
 bool group_signals_take(int signal_number);
+/* Continues the helper, which a SIGSTOP to the group has stopped too. */
 void group_signals_continue(void);
 void group_signals_end(void);
 

@@ -1,6 +1,9 @@
 #include "ignore.h"
 
+#include "base/setting.h"
+#include "known_names.h"
 #include "output.h"
+#include "report/address.h"
 #include "testing/spelling.h"
 #include "usage.h"
 
@@ -9,30 +12,12 @@
 
 struct item {
     const char *adapter; /* NULL for any */
-    const char *name;
+    const char *name;    /* "*" for a whole backend */
+    bool is_doubtful;    /* no adapter lists the name, and it has matched nothing yet */
 };
 
 static struct item *items;
 static size_t item_count;
-
-/* A check macro can name any function, so an unknown name is no error. */
-static void note_if_misspelt(const struct catalog *catalog, const char *name)
-{
-    enum { LETTERS_FOR_EACH_SLIP = 8 };
-    struct nearest nearest = {.typed = name};
-    int64_t number;
-
-    if (strchr(name, '*') || spelling_number(name, &number))
-        return;
-    for (size_t i = 0; i < catalog->count; i++) {
-        nearest_offer_calls(&nearest, catalog->entries[i].set);
-        nearest_offer_codes(&nearest, catalog->entries[i].set);
-    }
-#define OFFER_RESULT(result, value) nearest_offer(&nearest, #result);
-    UR_FOR_EACH_RESULT(OFFER_RESULT)
-    if (nearest.distance > 0 && nearest.distance <= strlen(name) / LETTERS_FOR_EACH_SLIP)
-        output_note("--ignore: '%s' is not known; the nearest is %s", name, nearest.name);
-}
 
 static void add_item(struct item item)
 {
@@ -48,38 +33,78 @@ static void add_first_name(const struct catalog_entry *entry, const char *name)
     while (code && first->value != code->value)
         first++;
     if (code && first != code)
-        add_item((struct item){entry->description->name, first->name});
+        add_item((struct item){entry->description->name, first->name, false});
+}
+
+struct adapter_search {
+    const char *typed;
+    bool is_found;
+};
+
+static void compare_adapter(const char *name, ur_adapter_handle_t adapter, const char *problem,
+                            void *data)
+{
+    struct adapter_search *search = data;
+
+    (void)adapter, (void)problem;
+    search->is_found |= spelling_is_name(search->typed, name);
+}
+
+/* One that does not load counts too: that may be why the user ignores it. */
+static bool is_adapter(const char *typed)
+{
+    struct adapter_search search = {typed, false};
+
+    urListAdapters(compare_adapter, &search);
+    return search.is_found;
+}
+
+static void add_name(const char *adapter, const char *name)
+{
+    struct catalog catalog;
+
+    if (adapter ? strcmp(name, "*") == 0 && is_adapter(adapter) : is_adapter(name)) {
+        add_item((struct item){adapter ? adapter : name, "*", false});
+        return;
+    }
+    usage_catalog(&catalog, adapter);
+    add_item((struct item){adapter, name, !known_names_lists(&catalog, name)});
+    for (size_t i = 0; i < catalog.count; i++)
+        add_first_name(&catalog.entries[i], name);
 }
 
 void ignore_add(char *list)
 {
-    struct catalog catalog;
-
+    list = spelling_unquote(list);
     for (char *text; (text = strsep(&list, ",;\n"));) {
-        const char *name = spelling_cut(text, ':');
-        struct item item = {name ? spelling_trim(text) : NULL, name ? name : spelling_trim(text)};
+        text = spelling_unquote(text);
 
-        if (!*item.name)
-            continue;
-        usage_catalog(&catalog, item.adapter);
-        note_if_misspelt(&catalog, item.name);
-        add_item(item);
-        for (size_t i = 0; i < catalog.count; i++)
-            add_first_name(&catalog.entries[i], item.name);
+        const char *after_colon = spelling_cut(text, ':');
+
+        if (!after_colon && !setting_is_off(span_of(text)))
+            add_name(NULL, text);
+        else if (after_colon && *after_colon)
+            add_name(spelling_trim(text), after_colon);
     }
 }
 
-static bool item_covers(const struct item *item, const char *backend)
+unsigned ignore_modes(void)
 {
-    if (strcmp(item->name, "*") == 0)
-        return !item->adapter || spelling_is_name(item->adapter, backend);
-    return !item->adapter && spelling_is_name(item->name, backend);
+    for (size_t i = 0; i < item_count; i++)
+        if (items[i].is_doubtful)
+            return REPORT_MODE_STARTS;
+    return 0;
+}
+
+static bool is_for_backend(const struct item *item, const char *backend)
+{
+    return !item->adapter || spelling_is_name(item->adapter, backend);
 }
 
 bool ignore_covers_backend(const char *backend)
 {
     for (size_t i = 0; i < item_count; i++)
-        if (item_covers(&items[i], backend))
+        if (is_for_backend(&items[i], backend) && strcmp(items[i].name, "*") == 0)
             return true;
     return false;
 }
@@ -88,9 +113,9 @@ static bool item_matches(const struct item *item, const struct failure *failure)
 {
     const ur_record_t *record = &failure->record;
 
-    if (item->adapter && !spelling_is_name(item->adapter, failure->adapter))
+    if (!is_for_backend(item, failure->adapter))
         return false;
-    if (item_covers(item, failure->adapter) || spelling_is_call(item->name, record->call))
+    if (spelling_is_call(item->name, record->call))
         return true;
     return failure->kind == REPORT_FAILURE &&
            (spelling_is_code(item->name, record->native, record->native_name) ||
@@ -99,8 +124,33 @@ static bool item_matches(const struct item *item, const struct failure *failure)
 
 bool ignore_matches(const struct failure *failure)
 {
+    bool matches = false;
+
     for (size_t i = 0; i < item_count; i++)
-        if (item_matches(&items[i], failure))
-            return true;
-    return false;
+        if (item_matches(&items[i], failure)) {
+            items[i].is_doubtful = false;
+            matches = true;
+        }
+    return matches;
+}
+
+void ignore_remark(void)
+{
+    struct catalog catalog;
+
+    for (size_t i = 0; i < item_count; i++) {
+        const struct item *item = &items[i];
+
+        if (!item->is_doubtful)
+            continue;
+        usage_catalog(&catalog, item->adapter);
+        if (known_names_may_be_function(&catalog, item->name))
+            continue;
+
+        const char *nearest = known_names_nearest(&catalog, item->name);
+
+        output_note("--ignore: '%s' matches no call or code%s%s%s%s", item->name,
+                    item->adapter ? " of " : "", item->adapter ? item->adapter : "",
+                    nearest ? "; the nearest is " : "", nearest ? nearest : "");
+    }
 }

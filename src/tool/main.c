@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "helper.h"
 #include "output.h"
 #include "testing/spelling.h"
 #include "usage.h"
@@ -20,8 +21,8 @@ static const struct {
     {"list", command_list},
 };
 
-/* Otherwise the next file opened would get the tool's messages. The program still finds them
- * closed, and a write to one still fails. */
+/* A standard stream that is closed gets a stand-in, or the next file opened would take its number
+ * and get the tool's messages. The program still finds it closed, and a write to it still fails. */
 static void fill_closed_streams(void)
 {
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
@@ -45,6 +46,7 @@ int main(int argc, char **argv)
     /* Each message is one write, so that no line of the program's lands inside it. */
     setvbuf(stderr, stderr_buffer, _IOFBF, sizeof stderr_buffer);
     fill_closed_streams();
+    helper_prepare(argv);
     atexit(check_stdout);
     /* URLAST_INJECT is meant for the program. */
     urSetInjector(NULL);

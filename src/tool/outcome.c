@@ -1,7 +1,8 @@
 #include "outcome.h"
 
-#include "base/hash.h"
+#include "exit_watch.h"
 #include "output.h"
+#include "report/shape.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -19,12 +20,16 @@ static struct {
     bool was_injected;
     char call[128], code_name[128];
     int64_t code;
+    int victim_crash; /* the signal that the process with the failed call crashed with, or 0 */
     char complaint[LONGEST_QUOTE + 1];
 } heard;
 
 static uint64_t bit_of(const char *line, size_t length)
 {
-    return hash_shape(0, line, length) % KNOWN_LINE_BITS;
+    struct shape shape;
+
+    shape_read(&shape, line, length);
+    return shape.words % KNOWN_LINE_BITS;
 }
 
 void outcome_learn_line(int stream, const char *line, size_t length)
@@ -40,7 +45,7 @@ static bool mentions(const char *line, const char *word)
     return *word && strcasestr(line, word);
 }
 
-/* As a word of its own, in decimal or hex. */
+/* The code counts only as a word of its own, in decimal or hexadecimal. */
 static bool mentions_code(const char *line)
 {
     static const char breaks[] = " \t\r\n()[]=:,;!'\"";
@@ -75,9 +80,16 @@ void outcome_hear_line(int stream, const char *line, size_t length)
 void outcome_note_injection(const struct failure *failure)
 {
     heard.was_injected = true;
+    exit_watch_start(failure->pid);
     snprintf(heard.call, sizeof heard.call, "%s", failure->record.call);
     snprintf(heard.code_name, sizeof heard.code_name, "%s", failure->record.native_name);
     heard.code = failure->record.native;
+}
+
+static bool is_fault(int signal_number)
+{
+    return signal_number == SIGSEGV || signal_number == SIGBUS || signal_number == SIGABRT ||
+           signal_number == SIGFPE || signal_number == SIGILL;
 }
 
 int outcome_crash_signal(const struct trial *trial)
@@ -86,28 +98,26 @@ int outcome_crash_signal(const struct trial *trial)
         return WTERMSIG(trial->status);
 
     int passed_on = WEXITSTATUS(trial->status) - EXIT_PLUS_SIGNAL;
-    bool is_fault = passed_on == SIGSEGV || passed_on == SIGBUS || passed_on == SIGABRT ||
-                    passed_on == SIGFPE || passed_on == SIGILL;
 
-    return is_fault ? passed_on : 0;
+    return is_fault(passed_on) ? passed_on : 0;
 }
 
 static enum outcome classify(const struct trial *clean, const struct trial *trial)
 {
     if (!heard.was_injected)
         return OUTCOME_UNREACHED;
-    if (trial->timed_out)
+    if (trial->timed_out && !heard.victim_crash)
         return OUTCOME_HUNG;
-    if (outcome_crash_signal(trial))
+    if (heard.victim_crash || outcome_crash_signal(trial))
         return OUTCOME_CRASHED;
     return trial->status != clean->status || *heard.complaint ? OUTCOME_REPORTED : OUTCOME_IGNORED;
 }
 
 static char *describe_end(const struct trial *trial)
 {
-    int crash = outcome_crash_signal(trial);
+    int crash = heard.victim_crash ? heard.victim_crash : outcome_crash_signal(trial);
 
-    if (trial->timed_out)
+    if (trial->timed_out && !heard.victim_crash)
         return output_format("killed after %.1f s", trial->seconds);
     if (crash && sigabbrev_np(crash))
         return output_format("SIG%s", sigabbrev_np(crash));
@@ -117,6 +127,12 @@ static char *describe_end(const struct trial *trial)
 
 enum outcome outcome_judge(const struct trial *clean, const struct trial *trial, char **detail)
 {
+    int victim_status = exit_watch_finish();
+
+    /* A script or a parent may hide that crash behind a status of its own. */
+    if (WIFSIGNALED(victim_status) && is_fault(WTERMSIG(victim_status)))
+        heard.victim_crash = WTERMSIG(victim_status);
+
     enum outcome outcome = classify(clean, trial);
     char *end = describe_end(trial);
 

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 void *output_need(void *memory)
@@ -59,6 +60,20 @@ void output_die(int status, const char *format, ...)
     note_list(format, args);
     va_end(args);
     exit(status);
+}
+
+void output_set_variable(const char *name, const char *value)
+{
+    if (setenv(name, value, 1) != 0)
+        output_need(NULL);
+}
+
+bool output_has_waiting_reader(int descriptor)
+{
+    struct stat status;
+
+    return fstat(descriptor, &status) == 0 &&
+           (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode));
 }
 
 bool output_is_terminal(FILE *out)

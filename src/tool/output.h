@@ -23,8 +23,12 @@ noreturn void output_die(int status, const char *format, ...) __attribute__((for
 /* Returns `memory`, or ends the tool if it is NULL. */
 void *output_need(void *memory) __attribute__((returns_nonnull));
 char *output_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* As setenv(3), but ends the tool if that fails. */
+void output_set_variable(const char *name, const char *value);
 
 bool output_is_terminal(FILE *out);
+/* Returns whether the descriptor is a pipe or a socket, whose reader may be waiting for its end. */
+bool output_has_waiting_reader(int descriptor);
 /* These do nothing unless `out` is a terminal and NO_COLOR is unset or empty. */
 void output_colour(FILE *out, enum colour colour);
 void output_plain(FILE *out);

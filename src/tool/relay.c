@@ -15,7 +15,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static char **tool_arguments;
 static pid_t child;
 static int ended; /* an eventfd */
 static sigset_t inherited_mask;
@@ -25,8 +24,12 @@ static volatile sig_atomic_t has_ended, end_status, is_stopped, stop_request;
 static void reap(void)
 {
     int status;
+    pid_t changed;
 
-    while (!has_ended && waitpid(child, &status, WNOHANG | WUNTRACED | WCONTINUED) > 0) {
+    /* The tool's other children are the program's orphans, which need only be waited for. */
+    while (!has_ended && (changed = waitpid(-1, &status, WNOHANG | WUNTRACED | WCONTINUED)) > 0) {
+        if (changed != child)
+            continue;
         is_stopped = WIFSTOPPED(status);
         has_ended = WIFEXITED(status) || WIFSIGNALED(status);
         end_status = status;
@@ -60,7 +63,8 @@ static bool is_pending(int signal_number)
     return sigpending(&pending) == 0 && sigismember(&pending, signal_number);
 }
 
-/* The witness is no use here: it may be stopped, and a later stop wipes out what it saw. */
+/* group_signals cannot say whether the program has had this SIGCONT: its helper may be stopped, and
+ * a later stop discards a pending SIGCONT. */
 static void continue_program(void)
 {
     reap();
@@ -105,7 +109,7 @@ static bool is_own_fault(int signal_number, const siginfo_t *info)
 static void on_signal(int signal_number, siginfo_t *info, void *context)
 {
     int saved_errno = errno;
-    /* Such as SIGPIPE, from the tool's own write. */
+    /* The tool's own writes can raise SIGPIPE, which is not for the program. */
     bool from_self = info->si_code <= 0 && info->si_pid == getpid();
 
     (void)context;
@@ -125,13 +129,6 @@ static void on_signal(int signal_number, siginfo_t *info, void *context)
     if (stop_request && is_stopped && !is_pending(SIGCONT))
         stop_with_program();
     errno = saved_errno;
-}
-
-/* An earlier witness could vouch for a signal that the program never got, and a later one could
- * miss one that it handled. */
-static void start_witness(void)
-{
-    group_signals_start(tool_arguments);
 }
 
 static void restore_signals(void)
@@ -156,7 +153,7 @@ static void close_inherited_files(void)
         closedir(files);
 }
 
-pid_t relay_start(char **argv, char **program)
+pid_t relay_start(char **program)
 {
     struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART};
 
@@ -166,8 +163,9 @@ pid_t relay_start(char **argv, char **program)
     sigfillset(&action.sa_mask);
     sigprocmask(SIG_SETMASK, &action.sa_mask, &inherited_mask);
     sigaction(SIGCHLD, &action, &inherited_sigchld);
-    tool_arguments = argv;
-    child = launch_program(program, start_witness, restore_signals);
+    /* The helper starts between the program's fork and its exec. Earlier, it could see a signal
+     * that the program never got; later, it could miss one that the program handled. */
+    child = launch_program(program, group_signals_start, restore_signals);
 
     close_inherited_files();
     for (int signal_number = 1; signal_number < NSIG; signal_number++)

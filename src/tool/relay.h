@@ -5,8 +5,8 @@
 
 #include <sys/types.h>
 
-/* Starts the program, which is the tail of the tool's own `argv`, and returns its pid. */
-pid_t relay_start(char **argv, char **program);
+/* Starts the program and returns its pid. */
+pid_t relay_start(char **program);
 /* Serves the channel until the program ends, and returns its wait status. */
 int relay_wait(void);
 

@@ -1,21 +1,23 @@
 #include "channel.h"
 #include "commands.h"
+#include "entrance.h"
 #include "ignore.h"
+#include "injection.h"
 #include "json.h"
+#include "json_file.h"
+#include "known_names.h"
 #include "launch.h"
 #include "output.h"
 #include "relay.h"
 #include "show.h"
+#include "survivors.h"
 #include "tally.h"
 #include "unwatched.h"
 #include "usage.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -25,20 +27,8 @@ static struct {
     const char *json_path;
 } options;
 
-static FILE *json_file;
-static bool json_was_lost, awaits_injection;
+static bool awaits_injection, has_stderr = true;
 static pid_t program;
-
-static void add_rules(const char *rules)
-{
-    const char *earlier = getenv(RULES_VARIABLE);
-    char *all = output_format("%s%s%s", earlier ? earlier : "", earlier ? ";" : "", rules);
-
-    usage_check_rules(all);
-    setenv(RULES_VARIABLE, all, 1);
-    free(all);
-    awaits_injection = true;
-}
 
 static void read_options(int argc, char **argv)
 {
@@ -63,53 +53,24 @@ static void read_options(int argc, char **argv)
         else if (option == IGNORE)
             ignore_add(optarg);
         else if (option == INJECT)
-            add_rules(optarg);
+            awaits_injection |= injection_add_option(optarg);
         else if (option == JSON)
             options.json_path = optarg;
     }
 }
 
-/* Opening such a file afresh would empty it, and write over the program's own lines. */
-static int stream_at(const char *path)
+static enum report_action action_after_showing(const struct failure *failure)
 {
-    struct stat named, open;
-
-    if (strcmp(path, "-") == 0)
-        return STDOUT_FILENO;
-    for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++)
-        if (stat(path, &named) == 0 && fstat(stream, &open) == 0 && S_ISREG(open.st_mode) &&
-            named.st_dev == open.st_dev && named.st_ino == open.st_ino)
-            return stream;
-    return -1;
-}
-
-static void open_json(void)
-{
-    int stream = stream_at(options.json_path);
-
-    json_file = stream < 0 ? fopen(options.json_path, "we")
-                           : fdopen(fcntl(stream, F_DUPFD_CLOEXEC, 0), "w");
-    if (!json_file)
-        output_die(EXIT_TOOL_FAILED, "cannot write '%s': %s", options.json_path, strerror(errno));
-}
-
-static void write_json(const struct failure *failure, const struct stack *stack)
-{
-    char *line = json_line(failure, stack, options.backtrace);
-
-    if (fprintf(json_file, "%s\n", line) < 0 || fflush(json_file) != 0) {
-        output_note("cannot write '%s': %s", options.json_path, strerror(errno));
-        json_was_lost = true;
-    }
-    free(line);
+    if (!has_stderr)
+        return REPORT_PRINT;
+    return options.trap && failure->record.severity == UR_SEVERITY_ERROR ? REPORT_TRAP
+                                                                         : REPORT_GO_ON;
 }
 
 static struct report_reply on_failure(const struct failure *failure)
 {
     struct stack stack;
 
-    if (unwatched_take(failure))
-        return CHANNEL_GO_ON;
     if (failure->record.flags & UR_RECORD_INJECTED)
         awaits_injection = false;
     if (ignore_matches(failure))
@@ -118,25 +79,91 @@ static struct report_reply on_failure(const struct failure *failure)
 
     struct verdict verdict = tally_add(failure, &stack);
 
-    if (verdict.is_new)
+    if (verdict.is_new) {
         show_failure(stderr, failure, &stack, program);
+        verdict.reply.action = (uint8_t)action_after_showing(failure);
+    }
     if (verdict.collapsed)
         output_note("repeats are counted, not shown: %s", verdict.collapsed);
-    if (json_file && !json_was_lost) {
-        write_json(failure, &stack);
+    if (json_file_is_open()) {
+        char *line = json_line(failure, &stack, options.backtrace);
+
+        json_file_write(line);
+        free(line);
         verdict.reply.scope = REPORT_COUNT_NONE;
     }
-    verdict.reply.trap =
-        options.trap && verdict.is_new && failure->record.severity == UR_SEVERITY_ERROR;
     return verdict.reply;
 }
 
-static int finish(int status)
+static struct report_reply on_report(const struct failure *report)
 {
-    bool has_failed = tally_total(UR_SEVERITY_ERROR) > 0;
-    bool was_blind = unwatched_conclude();
+    if (report->kind == REPORT_FAILURE)
+        return on_failure(report);
+    if (report->kind == REPORT_CALL)
+        return injection_decide(report);
+    if (report->kind == REPORT_START)
+        known_names_note_process(report->pid);
+    unwatched_take(report);
+    return (struct report_reply){.action = has_stderr ? REPORT_GO_ON : REPORT_PRINT};
+}
+
+/* A pipeline must end when the program and its daemons let go of it, as it would without urlast. */
+static void leave_pipeline(void)
+{
+    json_file_leave_pipeline();
+    if (!output_has_waiting_reader(STDERR_FILENO))
+        return;
+
+    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+
+    dup2(nowhere, STDERR_FILENO);
+    close(nowhere);
+    has_stderr = false;
+}
+
+static noreturn void serve_survivors(void)
+{
+    uint64_t counted = tally_total(UR_SEVERITY_ERROR);
+
+    leave_pipeline();
+    options.trap = false;
+    survivors_serve();
+    channel_pause();
+    unwatched_conclude();
+    if (tally_total(UR_SEVERITY_ERROR) > counted)
+        tally_summarize();
+    channel_close();
+    _exit(EXIT_SUCCESS);
+}
+
+static void close_or_hand_over(const struct mailbox *mailbox)
+{
+    /* The guard is a child too, and would be taken for a survivor. */
+    entrance_unguard();
+    if (!survivors_exist()) {
+        channel_close();
+        return;
+    }
+
+    pid_t reporter = mailbox->was_mapped ? survivors_find_reporter() : 0;
+
+    if (reporter)
+        output_note("process %d outlives the program; its later failures cannot change the exit "
+                    "status",
+                    reporter);
+    if (survivors_stay_behind())
+        serve_survivors();
+}
+
+static int finish(int status, const struct mailbox *mailbox)
+{
+    channel_pause();
+
+    bool has_failed = tally_total(UR_SEVERITY_ERROR) > 0, was_blind = unwatched_conclude();
 
     tally_summarize();
+    close_or_hand_over(mailbox);
+    ignore_remark();
     if (awaits_injection)
         output_note("no call was failed on purpose: no rule came due");
     if (WIFSIGNALED(status)) {
@@ -146,20 +173,22 @@ static int finish(int status)
     }
     if ((has_failed || was_blind) && options.error_status != 0)
         return options.error_status;
-    return json_was_lost && WEXITSTATUS(status) == 0 ? EXIT_TOOL_FAILED : WEXITSTATUS(status);
+    return json_file_has_failed() && WEXITSTATUS(status) == 0 ? EXIT_TOOL_FAILED
+                                                              : WEXITSTATUS(status);
 }
 
 int command_run(int argc, char **argv)
 {
     read_options(argc, argv);
     if (options.json_path)
-        open_json();
+        json_file_open(options.json_path);
     launch_prepare();
-    channel_open(options.sync ? REPORT_MODE_SYNC : 0, on_failure);
-    program = relay_start(argv, argv + optind);
 
-    int status = relay_wait();
+    struct mailbox *mailbox = channel_open(
+        (options.sync ? REPORT_MODE_SYNC : 0) | injection_modes() | ignore_modes(), on_report);
 
-    channel_close();
-    return finish(status);
+    tally_start(mailbox);
+    survivors_adopt();
+    program = relay_start(argv + optind);
+    return finish(relay_wait(), mailbox);
 }

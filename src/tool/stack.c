@@ -28,12 +28,17 @@ static const char *const backend_headers[] = {
     "*/include/c++/*",  NULL,
 };
 
-/* So is the CUDA runtime, by default, with no debug information. */
+/* By default the CUDA runtime is linked into the program, with no debug information. */
 static const char *const backend_functions[] = {
     "cuda[A-Z]*",
     "__cuda*",
     "libcudart_static_*",
     NULL,
+};
+
+/* clang links a sanitizer's runtime into the program, with or without debug information. */
+static const char *const sanitizer_functions[] = {
+    "__interceptor_*", "___interceptor_*", "__[amt]san*", "__sanitizer*", NULL,
 };
 
 static bool matches(const char *const *patterns, const char *text)
@@ -45,6 +50,8 @@ static bool matches(const char *const *patterns, const char *text)
 
 static bool is_backend_code(const struct place *place)
 {
+    if (matches(sanitizer_functions, place->function))
+        return true;
     return place->in_layer || (*place->file ? matches(backend_headers, place->file)
                                             : matches(backend_functions, place->function));
 }

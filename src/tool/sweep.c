@@ -1,41 +1,39 @@
+#include "census.h"
 #include "channel.h"
 #include "commands.h"
 #include "ignore.h"
+#include "injection.h"
+#include "known_names.h"
 #include "launch.h"
-#include "outcome.h"
 #include "output.h"
+#include "process_names.h"
 #include "stack.h"
-#include "table.h"
+#include "survivors.h"
 #include "testing/spelling.h"
 #include "unwatched.h"
 #include "usage.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    MOST_RUNS = 100000,
     CLEAN_RUN_SECONDS = 600,
     /* Without --timeout, a run gets this long, and so many times what the clean one took. */
     SPARE_SECONDS = 5,
     TIMES_THE_CLEAN_RUN = 5
 };
 
-struct function {
-    char *name; /* "ADAPTER:CALL" */
-    int64_t calls;
-};
-
 static double time_limit;
 static int64_t call_limit = INT64_MAX;
 
-static struct function *functions;
-static size_t function_count;
-/* In the order that the clean run made the calls. */
-static struct row rows[MOST_RUNS], *running;
-static size_t row_count;
-static bool has_too_many;
+static struct census census;
+
+/* The row that is being run, and the call that was failed for it. */
+static struct running {
+    struct row *row;
+    uint64_t process;
+    char *call; /* NULL until then */
+} running;
 
 static void read_options(int argc, char **argv)
 {
@@ -51,7 +49,7 @@ static void read_options(int argc, char **argv)
         if (option == IGNORE) {
             ignore_add(optarg);
         } else if (option == LIMIT) {
-            call_limit = usage_number("--limit", optarg, 1, MOST_RUNS);
+            call_limit = usage_number("--limit", optarg, 1, CENSUS_MOST_ROWS);
         } else {
             const char *unit = spelling_decimal(spelling_trim(optarg), &time_limit);
 
@@ -62,50 +60,53 @@ static void read_options(int argc, char **argv)
     }
 }
 
-static struct function *find_function(const struct failure *call)
+static struct report_reply on_clean_report(const struct failure *report)
 {
-    char *name = output_format("%s:%s", call->adapter, call->record.call);
-
-    for (size_t i = 0; i < function_count; i++)
-        if (strcmp(functions[i].name, name) == 0) {
-            free(name);
-            return &functions[i];
-        }
-    functions = output_need(reallocarray(functions, function_count + 1, sizeof *functions));
-    functions[function_count] = (struct function){name, 0};
-    return &functions[function_count++];
+    if (report->kind == REPORT_CALL)
+        return census_count(report, call_limit);
+    if (report->kind == REPORT_START)
+        known_names_note_process(report->pid);
+    unwatched_take(report);
+    return CHANNEL_NO_MORE;
 }
 
-/* Each process counts its own calls, so a rule's number may come up more than once. */
-static struct report_reply on_census(const struct failure *call)
+static void on_clean_line(int stream, const char *line, size_t length)
 {
-    if (unwatched_take(call))
-        return CHANNEL_GO_ON;
-    if (call->kind != REPORT_CALL || ignore_matches(call) || has_too_many)
-        return CHANNEL_NO_MORE;
+    unwatched_overhear(line);
+    outcome_learn_line(stream, line, length);
+}
 
-    struct function *function = find_function(call);
+static struct report_reply on_call(const struct failure *call)
+{
+    struct report_reply reply = injection_decide(call);
 
-    while (function->calls < call->record.native && function->calls < call_limit) {
-        has_too_many = row_count == MOST_RUNS;
-        if (has_too_many)
-            break;
-        rows[row_count++].rule = output_format("%s@%" PRId64, function->name, ++function->calls);
+    if (reply.action == REPORT_REFUSE) {
+        running.process = call->process;
+        running.call = output_format("%s", call->record.call);
     }
-    return function->calls < call_limit ? CHANNEL_GO_ON : CHANNEL_NO_MORE;
+    return reply;
 }
 
-static struct report_reply on_failure(const struct failure *failure)
+/* The program may inject failures of its own, which are not the row's. */
+static bool is_failure_of_row(const struct failure *failure)
+{
+    return running.call && failure->process == running.process &&
+           strcmp(failure->record.call, running.call) == 0;
+}
+
+static struct report_reply on_trial_report(const struct failure *report)
 {
     struct stack stack;
 
-    if (unwatched_take(failure))
-        return CHANNEL_GO_ON;
-    if (!(failure->record.flags & UR_RECORD_INJECTED) || running->site)
+    if (report->kind == REPORT_CALL)
+        return on_call(report);
+    if (unwatched_take(report) || !(report->record.flags & UR_RECORD_INJECTED) || running.row->site)
         return CHANNEL_NO_MORE;
-    outcome_note_injection(failure);
-    stack_read(&stack, failure, false);
-    running->site = stack.count > 0 ? stack_describe(stack.places) : output_format("?");
+    if (is_failure_of_row(report)) {
+        outcome_note_injection(report);
+        stack_read(&stack, report, false);
+        running.row->site = stack.count > 0 ? stack_describe(stack.places) : output_format("?");
+    }
     return CHANNEL_GO_ON;
 }
 
@@ -121,13 +122,15 @@ static void show_progress(const char *text)
 static struct trial take_census(char **program)
 {
     show_progress("counting calls");
-    channel_open(REPORT_MODE_CENSUS, on_census);
+    channel_open(REPORT_MODE_CALLS | ignore_modes(), on_clean_report);
 
     struct trial clean =
-        trial_run(program, time_limit > 0 ? time_limit : CLEAN_RUN_SECONDS, outcome_learn_line);
+        trial_run(program, time_limit > 0 ? time_limit : CLEAN_RUN_SECONDS, on_clean_line);
     int crash = outcome_crash_signal(&clean);
+    bool left_processes = clean.left_processes || survivors_find_reporter();
 
     channel_close();
+    census = census_finish();
     show_progress("");
     unwatched_conclude();
     if (clean.interruption)
@@ -139,43 +142,75 @@ static struct trial take_census(char **program)
     if (crash)
         output_die(EXIT_TOOL_FAILED, "sweep: '%s' crashes with nothing injected: %s", program[0],
                    strsignal(crash));
-    if (has_too_many)
+    if (census.has_too_many)
         output_die(EXIT_TOOL_FAILED,
                    "sweep: '%s' makes over %d calls; choose among them with --limit or --ignore",
-                   program[0], MOST_RUNS);
-    if (row_count == 0)
+                   program[0], CENSUS_MOST_ROWS);
+    if (left_processes)
+        output_note("sweep: '%s' does not wait for all of its processes, so calls may be left out",
+                    program[0]);
+    if (census.row_count == 0)
         output_die(EXIT_TOOL_FAILED, "sweep: '%s' made no call that can be failed", program[0]);
     return clean;
+}
+
+/* Returns the signal that interrupted it, or 0. */
+static int run_row(struct row *row, const char *rule, char **program, const struct trial *clean)
+{
+    running = (struct running){.row = row};
+    process_names_forget();
+    injection_set(rule);
+    channel_open(injection_modes(), on_trial_report);
+
+    struct trial trial = trial_run(program, time_limit, outcome_hear_line);
+
+    channel_close();
+    free(running.call);
+    free(row->detail);
+    row->outcome = outcome_judge(clean, &trial, &row->detail);
+    return trial.interruption;
 }
 
 /* Returns the signal that interrupted it, or 0. Rows that were not run are dropped. */
 static int run_rows(char **program, const struct trial *clean)
 {
-    for (size_t i = 0; i < row_count; i++) {
-        char *progress = output_format("%zu of %zu: %.60s", i + 1, row_count, rows[i].rule);
+    for (size_t i = 0; i < census.row_count; i++) {
+        struct row *row = &census.rows[i];
+        char *progress = output_format("%zu of %zu: %.60s", i + 1, census.row_count, row->rule);
 
         show_progress(progress);
         free(progress);
-        running = &rows[i];
-        setenv(RULES_VARIABLE, running->rule, 1);
-        channel_open(0, on_failure);
 
-        struct trial trial = trial_run(program, time_limit, outcome_hear_line);
+        int interruption = run_row(row, row->rule, program, clean);
 
-        channel_close();
-        if (trial.interruption) {
-            row_count = i;
-            return trial.interruption;
+        if (!interruption && row->outcome == OUTCOME_UNREACHED && row->spare_rule) {
+            free(row->rule);
+            row->rule = row->spare_rule;
+            interruption = run_row(row, row->rule, program, clean);
         }
-        running->outcome = outcome_judge(clean, &trial, &running->detail);
+        if (interruption) {
+            census.row_count = i;
+            return interruption;
+        }
     }
     return 0;
+}
+
+static int exit_status(void)
+{
+    bool was_blind = unwatched_conclude();
+
+    for (size_t i = 0; i < census.row_count; i++)
+        if (census.rows[i].outcome == OUTCOME_CRASHED || census.rows[i].outcome == OUTCOME_HUNG)
+            return EXIT_FAILURE;
+    return was_blind ? EXIT_TOOL_FAILED : EXIT_SUCCESS;
 }
 
 int command_sweep(int argc, char **argv)
 {
     read_options(argc, argv);
     unsetenv(RULES_VARIABLE);
+    unsetenv(RULES_STAY_VARIABLE);
     launch_prepare();
 
     char **program = argv + optind;
@@ -187,11 +222,9 @@ int command_sweep(int argc, char **argv)
     int interruption = run_rows(program, &clean);
 
     show_progress("");
-    table_print(rows, row_count, program);
+    table_print(census.rows, census.row_count, program);
     if (interruption)
         launch_die_of(interruption);
-    for (size_t i = 0; i < row_count; i++)
-        if (rows[i].outcome == OUTCOME_CRASHED || rows[i].outcome == OUTCOME_HUNG)
-            return EXIT_FAILURE;
-    return unwatched_conclude() ? EXIT_TOOL_FAILED : EXIT_SUCCESS;
+    ignore_remark();
+    return exit_status();
 }

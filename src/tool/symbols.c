@@ -1,7 +1,9 @@
 #include "symbols.h"
 
+#include "module_file.h"
 #include "output.h"
 
+#include <dlfcn.h>
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
 #include <search.h>
@@ -10,12 +12,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_MODULES = 64, MOST_PLACES = 16384, DEEPEST_SCOPE = 128 };
+enum { MOST_MODULES = 64, MOST_PLACES = 16384, DEEPEST_SCOPE = 128, LONGEST_SYMBOL = 1024 };
 
 struct module {
     struct module *next;
     char *path;
-    struct stat status;
+    uint64_t identity;
+    struct stat status; /* zeroed if the file is not the one that was loaded */
     Dwfl *session;
     Dwfl_Module *elf; /* NULL if the file cannot be read */
     bool is_layer;
@@ -28,25 +31,30 @@ struct nesting {
     size_t count;
 };
 
-/* The C++ ABI's, whose header is not C. */
-char *__cxa_demangle(const char *mangled, char *buffer, size_t *length, int *status);
-
 static struct module *modules;
 static size_t module_count, place_count;
 
-static bool defines(Dwfl_Module *elf, const char *wanted)
+static bool has_symbol(Dwfl_Module *elf, int first, symbols_test test, const char *wanted)
 {
-    int count = dwfl_module_getsymtab(elf);
-
-    for (int i = dwfl_module_getsymtab_first_global(elf); i >= 0 && i < count; i++) {
+    for (int i = first, count = dwfl_module_getsymtab(elf); i >= 0 && i < count; i++) {
         GElf_Sym symbol;
         GElf_Addr address;
         const char *name = dwfl_module_getsym_info(elf, i, &symbol, &address, NULL, NULL, NULL);
+        char unversioned[LONGEST_SYMBOL];
+        size_t length = name ? strcspn(name, "@") : 0;
 
-        if (name && symbol.st_shndx != SHN_UNDEF && strcmp(name, wanted) == 0)
+        if (length == 0 || length >= sizeof unversioned)
+            continue;
+        *(char *)mempcpy(unversioned, name, length) = '\0';
+        if (test(unversioned, symbol.st_shndx != SHN_UNDEF, wanted))
             return true;
     }
     return false;
+}
+
+bool symbols_is_definition(const char *symbol, bool is_defined, const char *name)
+{
+    return is_defined && strcmp(symbol, name) == 0;
 }
 
 static bool is_beside(const char *path, const char *folder, const char *name)
@@ -69,54 +77,74 @@ static int find_debug_file(Dwfl_Module *elf, void **data, const char *name, Dwar
         elf, data, name, base, path, link, checksum, found);
 }
 
-static void read_module(struct module *module)
-{
-    static const Dwfl_Callbacks callbacks = {.find_elf = dwfl_build_id_find_elf,
-                                             .find_debuginfo = find_debug_file};
+static const Dwfl_Callbacks callbacks = {.find_elf = dwfl_build_id_find_elf,
+                                         .find_debuginfo = find_debug_file};
 
+bool symbols_file_has(const char *path, symbols_test test, const char *wanted)
+{
+    Dwfl *session = output_need(dwfl_begin(&callbacks));
+    struct stat status;
+    Dwfl_Module *elf = stat(path, &status) == 0 && S_ISREG(status.st_mode)
+                           ? dwfl_report_elf(session, path, path, -1, 0, true)
+                           : NULL;
+
+    dwfl_report_end(session, NULL, NULL);
+
+    bool has = elf && has_symbol(elf, 0, test, wanted);
+
+    dwfl_end(session);
+    return has;
+}
+
+/* Takes the file's path and descriptor. */
+static struct module *add_module(struct module_file file)
+{
+    struct module *module = output_need(malloc(sizeof *module));
+
+    *module = (struct module){.next = modules, .path = file.path, .status = file.status};
     module->session = output_need(dwfl_begin(&callbacks));
-    if (S_ISREG(module->status.st_mode))
-        module->elf = dwfl_report_elf(module->session, module->path, module->path, -1, 0, true);
+    if (file.descriptor >= 0) {
+        module->elf =
+            dwfl_report_elf(module->session, file.path, file.path, file.descriptor, 0, true);
+        if (!module->elf)
+            close(file.descriptor);
+    }
     dwfl_report_end(module->session, NULL, NULL);
-    module->is_layer = module->elf && defines(module->elf, "clInitLayer");
+    module->is_layer =
+        module->elf && has_symbol(module->elf, dwfl_module_getsymtab_first_global(module->elf),
+                                  symbols_is_definition, "clInitLayer");
+    module_count++;
+    return modules = module;
 }
 
 /* A build may replace a file, between two runs of it, while the tool watches. */
 static bool is_same_file(const struct stat *left, const struct stat *right)
 {
-    return left->st_ino == right->st_ino && left->st_mtim.tv_sec == right->st_mtim.tv_sec &&
-           left->st_mtim.tv_nsec == right->st_mtim.tv_nsec;
+    return left->st_dev == right->st_dev && left->st_ino == right->st_ino &&
+           left->st_ctim.tv_sec == right->st_ctim.tv_sec &&
+           left->st_ctim.tv_nsec == right->st_ctim.tv_nsec;
 }
 
-static char *absolute_path(const char *path, pid_t pid)
+static struct module *find_module(const struct frame *frame, pid_t pid)
 {
-    if (*path == '/' || *path == '\0')
-        return output_need(strdup(path));
+    struct module_file file = module_file_open(frame, pid);
+    struct module *module = modules;
 
-    char *from_program = output_format("/proc/%d/cwd/%s", pid, path);
-    char *resolved = realpath(from_program, NULL);
-
-    free(from_program);
-    return resolved ? resolved : output_need(strdup(path));
-}
-
-static struct module *find_module(const char *name, pid_t pid)
-{
-    char *path = absolute_path(name, pid);
-    struct stat status = {0};
-    struct module *module;
-
-    stat(path, &status);
-    for (module = modules; module; module = module->next)
-        if (is_same_file(&module->status, &status) && strcmp(module->path, path) == 0) {
-            free(path);
-            return module;
-        }
-    module = output_need(malloc(sizeof *module));
-    *module = (struct module){.next = modules, .path = path, .status = status};
-    read_module(module);
-    module_count++;
-    return modules = module;
+    if (file.descriptor < 0)
+        file.status = (struct stat){0};
+    while (module &&
+           !(module->identity == frame->identity && is_same_file(&module->status, &file.status) &&
+             strcmp(module->path, file.path) == 0))
+        module = module->next;
+    if (!module) {
+        module = add_module(file);
+        module->identity = frame->identity;
+        return module;
+    }
+    if (file.descriptor >= 0)
+        close(file.descriptor);
+    free(file.path);
+    return module;
 }
 
 /* Not dwarf_getscopes, which misses functions that clang puts inside namespaces. */
@@ -171,11 +199,26 @@ static Dwarf_Word number_of(Dwarf_Die *die, unsigned name)
     return dwarf_formudata(dwarf_attr(die, name, &attribute), &number) == 0 ? number : 0;
 }
 
+/* The demangler is in the C++ library, which would add a fifth to the tool's start-up time if the
+ * tool were linked with it. */
+static char *demangle(const char *name)
+{
+    static char *(*cxa_demangle)(const char *mangled, char *buffer, size_t *length, int *status);
+    static bool was_sought;
+    int status;
+
+    if (!was_sought) {
+        void *library = dlopen("libstdc++.so.6", RTLD_LAZY);
+
+        cxa_demangle = library ? (__typeof__(cxa_demangle))dlsym(library, "__cxa_demangle") : NULL;
+        was_sought = true;
+    }
+    return cxa_demangle ? cxa_demangle(name, NULL, NULL, &status) : NULL;
+}
+
 static char *readable_name(const char *name)
 {
-    int status;
-    char *demangled =
-        name && strncmp(name, "_Z", 2) == 0 ? __cxa_demangle(name, NULL, NULL, &status) : NULL;
+    char *demangled = name && strncmp(name, "_Z", 2) == 0 ? demangle(name) : NULL;
 
     return demangled ? demangled : output_need(strdup(name ? name : ""));
 }
@@ -234,7 +277,7 @@ static int compare_offsets(const void *left, const void *right)
 
 const struct place *symbols_find(const struct frame *frame, pid_t pid)
 {
-    struct module *module = find_module(frame->module, pid);
+    struct module *module = find_module(frame, pid);
     struct place key = {.offset = frame->offset};
     struct place **node = output_need(tsearch(&key, &module->places, compare_offsets));
 

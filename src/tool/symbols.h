@@ -17,6 +17,10 @@ struct place {
 
 /* Returns the innermost function at the frame, never NULL. It lasts until symbols_trim. */
 const struct place *symbols_find(const struct frame *frame, pid_t pid);
+/* Returns whether `test` is true of any name in the file's symbol table. */
+typedef bool (*symbols_test)(const char *symbol, bool is_defined, const char *wanted);
+bool symbols_file_has(const char *path, symbols_test test, const char *wanted);
+bool symbols_is_definition(const char *symbol, bool is_defined, const char *name);
 /* Forgets everything, if much is held. */
 void symbols_trim(void);
 

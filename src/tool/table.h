@@ -6,7 +6,8 @@
 
 struct row {
     char *rule;
-    char *site; /* NULL if the call was not made */
+    char *spare_rule; /* names the process another way, in case the first fails to; or NULL */
+    char *site;       /* NULL if the call was not made */
     char *detail;
     enum outcome outcome;
 };

@@ -1,37 +1,41 @@
 #include "tally.h"
 
 #include "base/hash.h"
-#include "channel.h"
+#include "novelty.h"
 #include "output.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MOST_KINDS = 4096,
-    MESSAGES_PER_KIND = 20,
-    MESSAGES_PER_SHAPE = 3,
     SUMMARY_LINES = 5,
     /* Two more kinds, one for each severity, take whatever does not fit. */
     ALL_KINDS = MOST_KINDS + 2
 };
 
-_Static_assert((int)ALL_KINDS < CHANNEL_UNREAD_COUNTER, "each kind has a counter");
+_Static_assert((int)ALL_KINDS <= MAILBOX_UNREAD_COUNTER, "each kind has a counter");
 
 struct kind {
     char *title;
     uint64_t delivered;
     ur_severity_t severity;
     bool has_collapsed;
-    size_t shown_count;
-    struct {
-        uint64_t text, shape;
-    } shown[MESSAGES_PER_KIND];
+    unsigned char last_text; /* its place in the mailbox, from 1; or 0 */
+    struct novelty novelty;
 };
 
+static struct mailbox *mailbox;
 static uint64_t keys[MOST_KINDS];
 static struct kind kinds[ALL_KINDS];
 static uint16_t kind_count;
+static unsigned char last_text_count;
+
+void tally_start(struct mailbox *shared)
+{
+    mailbox = shared;
+}
 
 static uint64_t key_of(const struct failure *failure, const struct stack *stack)
 {
@@ -71,7 +75,6 @@ static uint16_t find_kind(const struct failure *failure, const struct stack *sta
         index = MOST_KINDS + (severity == UR_SEVERITY_WARNING);
         if (!kinds[index].title)
             kinds[index].title = output_format("kinds past the first %d", MOST_KINDS);
-        kinds[index].shown_count = MESSAGES_PER_KIND;
     } else if (index == kind_count) {
         keys[kind_count++] = key;
         kinds[index].title = title_of(failure, stack);
@@ -80,38 +83,29 @@ static uint16_t find_kind(const struct failure *failure, const struct stack *sta
     return index;
 }
 
-/* Returns REPORT_COUNT_NONE for a message to show, which is then remembered. */
-static enum report_scope judge(struct kind *kind, const ur_record_t *record)
+static void keep_last_text(uint16_t index, const ur_record_t *record)
 {
-    if (kind->shown_count == MESSAGES_PER_KIND)
-        return REPORT_COUNT_ANY_TEXT;
-
-    uint64_t text = hash_bytes(0, record->message, record->message_length);
-    uint64_t shape = hash_shape(0, record->message, record->message_length);
-    size_t same_text = 0, same_shape = 0;
-
-    for (size_t i = 0; i < kind->shown_count; i++) {
-        same_text += kind->shown[i].text == text;
-        same_shape += kind->shown[i].shape == shape;
+    if (kinds[index].last_text == 0 && last_text_count < MAILBOX_LAST_TEXTS) {
+        kinds[index].last_text = ++last_text_count;
+        mailbox->last_text_of[index] = last_text_count;
     }
-    if (same_shape >= MESSAGES_PER_SHAPE)
-        return REPORT_COUNT_SAME_SHAPE;
-    if (same_text > 0)
-        return REPORT_COUNT_SAME_TEXT;
-    kind->shown[kind->shown_count].text = text;
-    kind->shown[kind->shown_count++].shape = shape;
-    return REPORT_COUNT_NONE;
+    mailbox_keep_last_text(mailbox, index, record->message, record->message_length);
 }
 
 struct verdict tally_add(const struct failure *failure, const struct stack *stack)
 {
+    const ur_record_t *record = &failure->record;
     uint16_t index = find_kind(failure, stack);
     struct kind *kind = &kinds[index];
-    enum report_scope scope = judge(kind, &failure->record);
-    struct verdict verdict = {.is_new = scope == REPORT_COUNT_NONE,
-                              .reply = {.counter = index, .scope = (uint8_t)scope}};
+    struct verdict verdict = {.reply.scope = REPORT_COUNT_ANY_TEXT};
 
+    if (index < MOST_KINDS)
+        verdict.reply = novelty_judge(&kind->novelty, record->message, record->message_length);
+    verdict.reply.counter = index;
+    verdict.is_new = verdict.reply.scope == REPORT_COUNT_NONE;
     kind->delivered++;
+    if (!verdict.is_new && verdict.reply.scope != REPORT_COUNT_SAME_TEXT)
+        keep_last_text(index, record);
     if (!verdict.is_new && !kind->has_collapsed) {
         kind->has_collapsed = true;
         verdict.collapsed = kind->title;
@@ -126,12 +120,12 @@ static size_t kinds_in_use(void)
 
 static uint64_t count_of(size_t index)
 {
-    return kinds[index].delivered + channel_counted((uint16_t)index);
+    return kinds[index].delivered + mailbox->counters[index];
 }
 
 uint64_t tally_total(ur_severity_t severity)
 {
-    uint64_t total = 0;
+    uint64_t total = severity == UR_SEVERITY_ERROR ? mailbox->undelivered : 0;
 
     for (size_t i = 0; i < kinds_in_use(); i++)
         if (kinds[i].severity == severity)
@@ -174,12 +168,33 @@ static void print_commonest(void)
         fprintf(stderr, "    and %zu more\n", count - SUMMARY_LINES);
 }
 
+/* The failure that ended a loop, or the program, is often the one that matters. */
+static void print_last_text(const struct kind *kind)
+{
+    char text[MAILBOX_LAST_TEXT_SIZE];
+
+    if (kind->last_text == 0)
+        return;
+
+    const volatile struct last_text *last = &mailbox->last_texts[kind->last_text - 1];
+    size_t length = last->length;
+
+    if (length > sizeof text || last->is_busy)
+        return;
+    memcpy(text, (const char *)last->text, length);
+    if (!novelty_was_shown(&kind->novelty, text, length))
+        output_note("the last of those counted: %s\n%.*s%s", kind->title, (int)length, text,
+                    length == sizeof text ? "..." : "");
+}
+
 void tally_summarize(void)
 {
     uint64_t errors = tally_total(UR_SEVERITY_ERROR), warnings = tally_total(UR_SEVERITY_WARNING);
 
     if (errors == 0 && warnings == 0)
         return;
+    for (size_t i = 0; i < kinds_in_use(); i++)
+        print_last_text(&kinds[i]);
     output_colour(stderr, COLOUR_BOLD);
     fprintf(stderr, "urlast: %" PRIu64 " failure%s", errors, errors == 1 ? "" : "s");
     if (warnings > 0)
@@ -188,5 +203,8 @@ void tally_summarize(void)
     fputc('\n', stderr);
     if (errors + warnings > 1)
         print_commonest();
+    if (mailbox->undelivered > 0)
+        fprintf(stderr, "    %" PRIu64 " of them could not be delivered\n",
+                (uint64_t)mailbox->undelivered);
     fflush(stderr);
 }

@@ -3,6 +3,7 @@
 #ifndef TOOL_TALLY_H
 #define TOOL_TALLY_H
 
+#include "report/mailbox.h"
 #include "stack.h"
 
 struct verdict {
@@ -11,6 +12,8 @@ struct verdict {
     struct report_reply reply;
 };
 
+/* Programs count repeats in the mailbox, which must stay mapped while the tally is used. */
+void tally_start(struct mailbox *shared);
 struct verdict tally_add(const struct failure *failure, const struct stack *stack);
 uint64_t tally_total(ur_severity_t severity);
 /* Prints the totals and the commonest kinds on stderr, if there are any. */

@@ -1,13 +1,12 @@
 TOOL := $(BIN)/urlast
 PACKAGES += libjansson-dev libdw-dev
-# libstdc++ is there for its demangler, and comes with gcc.
-TOOL_LIBS := -ljansson -ldw -l:libstdc++.so.6
+TOOL_LIBS := -ljansson -ldw
 
 ifeq ($(call have,jansson.h elfutils/libdwfl.h),)
 $(call leave_out,tool,the urlast command,libjansson-dev and libdw-dev)
 else
 HAVE_TOOL := yes
-TOOL_SOURCES := $(wildcard src/tool/*.c) src/report/protocol.c \
+TOOL_SOURCES := $(wildcard src/tool/*.c) $(addprefix src/report/,address.c identity.c mailbox.c shape.c) \
 	$(addprefix src/testing/,catalog.c escape.c rules.c spelling.c)
 
 $(TOOL): private PART_LIBS += $(TOOL_LIBS)

@@ -87,7 +87,6 @@ static void read_lines(int index, trial_listener listen)
             stream->line[stream->length++] = bytes[i];
 }
 
-/* It is left unreaped, so that its pid still names its group. */
 static bool has_ended(pid_t child)
 {
     siginfo_t info = {0};
@@ -141,8 +140,9 @@ struct trial trial_run(char **program, double time_limit, trial_listener listen)
     pid_t child = launch_program(program, NULL, isolate);
 
     watch(child, start + time_limit, listen, &trial);
-    kill(-child, SIGKILL);
+    kill(child, SIGKILL);
     waitpid(child, &trial.status, 0);
+    trial.left_processes = kill(-child, SIGKILL) == 0;
     trial.seconds = now() - start;
     for (int i = 0; i < STREAMS; i++) {
         read_lines(i, listen);

@@ -8,7 +8,8 @@
 struct trial {
     int status; /* as from waitpid */
     bool timed_out;
-    int interruption; /* a signal that the tool got, or 0 */
+    bool left_processes; /* some of its process group outlived it, and were killed */
+    int interruption;    /* a signal that the tool got, or 0 */
     double seconds;
 };
 

@@ -71,6 +71,22 @@ bool unwatched_take(const struct failure *report)
     return true;
 }
 
+void unwatched_overhear(const char *line)
+{
+    static const char start[] = "urlast: ";
+    const char *middle = strstr(line, " is not watched: ");
+
+    if (!middle || strncmp(line, start, strlen(start)) != 0 || middle < line + strlen(start))
+        return;
+    line += strlen(start);
+
+    char *backend = output_format("%.*s", (int)(middle - line), line);
+
+    if (!ignore_covers_backend(backend))
+        print_once(line);
+    free(backend);
+}
+
 bool unwatched_conclude(void)
 {
     for (size_t i = 0; i < suspicion_count; i++) {

@@ -17,10 +17,10 @@ static const char help[] =
     "run: print each failed OpenCL, CUDA, HIP or Level Zero call of a program, and why\n"
     "  --backtrace         show the whole stack, not only the call site\n"
     "  --break             stop in the debugger at each failure shown (SIGTRAP)\n"
-    "  --error-exitcode N  exit with N if any call failed\n"
-    "  --ignore LIST       pass over these calls or codes, separated by commas\n"
+    "  --error-exitcode N  exit with N if any call failed, or a backend could not be watched\n"
+    "  --ignore LIST       pass over these backends, calls or codes, separated by commas\n"
     "  --inject RULE       fail calls on purpose: [ADAPTER:]CALL[@N|@N+|@P%][=CODE]\n"
-    "  --json FILE         also write one JSON object for each failure\n"
+    "  --json FILE         also write one JSON object for each failure; %p is the pid\n"
     "  --sync              finish each OpenCL launch at once, to find the kernel that fails\n"
     "\n"
     "sweep: fail each call of a program in turn, and show how it copes\n"
@@ -108,11 +108,11 @@ void usage_catalog(struct catalog *catalog, const char *typed_name)
     die_unless(catalog_open(catalog, typed_name, problem), "", problem);
 }
 
-void usage_check_rules(const char *rules)
+struct rule *usage_rules(const char *text)
 {
     FILE *problem = open_problem();
     struct rule *parsed;
 
-    die_unless(rules_parse(rules, &parsed, problem), "--inject: ", problem);
-    rules_free(parsed);
+    die_unless(rules_parse(text, &parsed, problem), "--inject: ", problem);
+    return parsed;
 }

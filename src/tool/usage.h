@@ -23,6 +23,7 @@ int usage_next_option(int argc, char **argv, const struct option *options);
 int64_t usage_number(const char *option, const char *text, int64_t least, int64_t most);
 /* Opens the catalog of the adapter with that name, or of them all for NULL. */
 void usage_catalog(struct catalog *catalog, const char *typed_name);
-void usage_check_rules(const char *rules);
+/* The caller frees them with rules_free. */
+struct rule *usage_rules(const char *text);
 
 #endif

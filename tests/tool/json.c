@@ -68,6 +68,41 @@ TEST(any_bytes_give_valid_json_and_valid_ones_are_kept)
 }
 END_TEST
 
+TEST(runs_that_overlap_share_a_file_and_a_later_one_starts_it_afresh)
+{
+    char *path = scratch_path("json");
+    struct job first =
+        job_start(format("%s run --json %s -- %s fail_after_input 2>&-", URLAST, path, SUBJECT));
+
+    ck_assert_str_eq(job_read_line(&first), "ready\n");
+    run("for rank in 1 2 3 4; do %s run --json %s -- %s long_message 300000 2>&- & done; wait",
+        URLAST, path, SUBJECT);
+    job_finish(&first);
+    ck_assert_int_eq(job_wait(&first), 0);
+    ck_assert_uint_eq(json_array_size(read_json_lines(path)), 5);
+    ck_assert_uint_eq(json_array_size(watch_json("", "fail")), 1);
+}
+END_TEST
+
+TEST(runs_that_share_a_pipe_keep_large_records_whole)
+{
+    run("(for rank in 1 2 3 4; do %s run --json - -- %s long_message 300000 2>&- & done; wait) | "
+        "cat >%s",
+        URLAST, SUBJECT, scratch_path("json"));
+    ck_assert_uint_eq(json_array_size(read_json_lines(scratch_path("json"))), 4);
+}
+END_TEST
+
+TEST(path_may_hold_the_pid_and_the_host)
+{
+    char *name = run("printf %%s $(uname -n)-$$-%%; exec %s run --json %s -- %s fail", URLAST,
+                     scratch_path("%h-%p-%%"), SUBJECT)
+                     .out;
+
+    ck_assert_uint_eq(json_array_size(read_json_lines(scratch_path(name))), 1);
+}
+END_TEST
+
 TEST(dash_means_stdout)
 {
     assert_contains(watch("--json -", "fail").out, "{\"message\":\"it broke\",");

@@ -97,19 +97,9 @@ TEST(program_may_close_every_descriptor)
 }
 END_TEST
 
-TEST(program_with_no_descriptor_to_spare_prints_for_itself)
+TEST(program_needs_no_descriptor_to_report)
 {
-    ck_assert_str_eq(watch("", "no_descriptors 5").err, "urlast: again\n");
-}
-END_TEST
-
-TEST(unfinished_or_spoilt_report_holds_up_no_other)
-{
-    struct outcome outcome = watch("", "stall");
-
-    assert_contains(outcome.err, "not held up\n  at record (");
-    assert_contains(outcome.err, "urlast: 1 failure\n");
-    ck_assert_int_eq(outcome.status, 0);
+    assert_contains(watch("", "no_descriptors 5").err, "urlast: 5 failures\n");
 }
 END_TEST
 
@@ -127,15 +117,18 @@ static char *outlive(const char *arguments)
     return job_finish(&job);
 }
 
-TEST(daemon_outlives_the_tool_and_prints_for_itself)
+TEST(daemon_prints_for_itself_where_the_tool_had_to_leave_a_pipeline)
 {
-    ck_assert_str_eq(outlive("2>&1"), "urlast: again\nsurvived\n");
+    assert_contains(outlive("2>&1"), " outlives the program; its later failures cannot change the "
+                                     "exit status\nurlast: again\nsurvived\n");
+    outlive(format("%s 2>&1", scratch_path("log")));
+    ck_assert_str_eq(read_file(scratch_path("log")), "urlast: again\n");
 }
 END_TEST
 
 TEST(daemon_s_own_file_is_never_taken_for_stderr)
 {
-    ck_assert_str_eq(outlive(scratch_path("data")), "survived\n");
+    assert_contains(outlive(format("%s 2>&1", scratch_path("data"))), "status\nsurvived\n");
     ck_assert_str_eq(read_file(scratch_path("data")), "");
 }
 END_TEST
@@ -163,6 +156,30 @@ TEST(inner_run_takes_over_from_an_outer_one)
 
     ck_assert_uint_eq(count_of(err, "it broke"), 1);
     ck_assert_uint_eq(count_of(err, "1 failure"), 1);
+}
+END_TEST
+
+TEST(program_s_own_rules_do_not_remove_the_tool_s)
+{
+    char *program = build_path("tests/own_rules");
+    char *table = run("%s sweep -- %s", URLAST, program).out;
+
+    ck_assert_int_eq(run("%s run --inject urCallMock@2 -- %s", URLAST, program).status,
+                     128 + SIGABRT);
+    ck_assert_int_eq(run("URLAST_INJECT=urCallMock@2 %s run -- %s", URLAST, program).status, 0);
+    assert_contains(table, "\ncrashed    mock:urCallMock@2 ");
+    assert_contains(table, format("%s)  SIGABRT", marked_line("own_rules.c", "after_own_rules")));
+}
+END_TEST
+
+TEST(rules_may_be_off_or_quoted)
+{
+    ck_assert_str_eq(watch("--inject off --inject '' --inject '\"none\"'", "call 2").err, "");
+    ck_assert_str_eq(run("URLAST_INJECT=off %s run --inject \"'urCallMock@2;urCallMock@3'\" -- %s "
+                         "call 4",
+                         URLAST, SUBJECT)
+                         .out,
+                     ".xx.");
 }
 END_TEST
 

@@ -5,8 +5,8 @@
 
 static const struct {
     const char *act;
-    size_t shown;
-} floods[] = {{"repeat", 1}, {"vary_numbers", 3}, {"vary_words", 20}};
+    size_t most_lines;
+} floods[] = {{"repeat", 5}, {"vary_numbers", 45}, {"vary_words", 803}};
 
 static long largest_child_kilobytes(void)
 {
@@ -25,7 +25,7 @@ TEST_EACH(million_failures_take_a_few_lines_and_no_more_memory, COUNT(floods))
     long before = largest_child_kilobytes();
     char *err = watch("", format("%s %d", floods[_i].act, count)).err;
 
-    ck_assert_uint_eq(count_of(err, "\n"), 2 * floods[_i].shown + 3);
+    ck_assert_uint_le(count_of(err, "\n"), floods[_i].most_lines);
     assert_contains(err, "urlast: repeats are counted, not shown: mock: ");
     assert_contains(err,
                     format("urlast: %d failures\n    %d x mock: UR_RESULT_ERROR_INVALID_SIZE at ",
@@ -34,11 +34,31 @@ TEST_EACH(million_failures_take_a_few_lines_and_no_more_memory, COUNT(floods))
 }
 END_TEST
 
+static const int earlier_failures[] = {3, 20, 1000};
+
+TEST_EACH(failure_that_differs_is_shown_however_many_came_first, 2 * COUNT(earlier_failures))
+{
+    int earlier = earlier_failures[_i / 2];
+    char *err = watch(_i % 2 ? "--json /dev/null" : "", format("odd_one_out %d", earlier)).err;
+
+    assert_contains(err, "size 123456789 is over 7\n");
+    assert_contains(err, format("size %d is over 96\n", earlier + 1));
+    assert_contains(err, format("size %d is under 7\n", earlier + 2));
+    assert_contains(err, format("size %d is over 7\n", 2 * earlier + 3));
+}
+END_TEST
+
+TEST(every_message_with_other_words_is_shown_once)
+{
+    ck_assert_uint_eq(count_of(watch("", "vary_words 1200").err, ": word "), 400);
+}
+END_TEST
+
 TEST(kinds_past_the_limit_are_still_counted)
 {
     char *err = watch("", "vary_codes 4200").err;
 
-    ck_assert_uint_eq(count_of(err, "odd code"), 4096);
+    ck_assert_uint_eq(count_of(err, "odd code"), 4096 + 1);
     assert_contains(err, "urlast: 4200 failures\n    104 x kinds past the first 4096\n");
     assert_contains(err, "    and 4092 more\n");
 }

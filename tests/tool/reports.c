@@ -101,10 +101,32 @@ TEST(ignore_hides_nothing_else)
 }
 END_TEST
 
-TEST(ignore_points_out_a_slip)
+static const char *const unknown_names[][2] = {
+    {"urCallMok", "'urCallMok' matches no call or code; the nearest is urCallMock"},
+    {"no_such_function", "'no_such_function' matches no call or code"},
+    {"'noSuch*'", "'noSuch*' matches no call or code"},
+    {"987654", "'987654' matches no call or code"},
+    {"mock:ENOENT", "'ENOENT' matches no call or code of mock"},
+};
+
+TEST_EACH(ignore_points_out_a_name_that_is_no_call_or_code, COUNT(unknown_names))
 {
-    ck_assert_str_eq(watch("--ignore urCallMok,my_function", "call 1").err,
-                     "urlast: --ignore: 'urCallMok' is not known; the nearest is urCallMock\n");
+    char *remark = format("urlast: --ignore: %s\n", unknown_names[_i][1]);
+
+    ck_assert_str_eq(watch(format("--ignore %s", unknown_names[_i][0]), "call 1").err, remark);
+    ck_assert_str_eq(
+        run("%s sweep --ignore %s -- %s call 1", URLAST, unknown_names[_i][0], SUBJECT).err,
+        remark);
+}
+END_TEST
+
+TEST(ignore_accepts_any_real_function_or_code)
+{
+    ck_assert_str_eq(
+        watch("--ignore \"'mkfifo,vary_numbers,EPERM,urCall*,host,none,cudaStreamQuery'\"",
+              "call 1")
+            .err,
+        "");
 }
 END_TEST
 

@@ -1,4 +1,4 @@
-PACKAGES += bash-completion bsdutils gdb clinfo clpeak piglit python3-pyopencl \
+PACKAGES += valgrind bash-completion bsdutils gdb clinfo clpeak piglit python3-pyopencl \
 	opencl-clhpp-headers pocl-opencl-icd
 
 TOOL_TEST_PROGRAMS := tests/tool/programs
@@ -6,14 +6,22 @@ TOOL_TEST_PROGRAMS := tests/tool/programs
 # The tests look for these programs' lines, whatever CFLAGS says.
 $(OBJ)/$(TOOL_TEST_PROGRAMS)/%: override CFLAGS += -g
 $(OBJ)/$(TOOL_TEST_PROGRAMS)/%: override CXXFLAGS += -g
-$(BUILD)/tests/subject: $(call objects,$(TOOL_TEST_PROGRAMS)/subject.c src/report/protocol.c) $(CORE)
+$(BUILD)/tests/subject: $(call objects,$(TOOL_TEST_PROGRAMS)/subject.c) $(CORE)
+	$(link_program)
+TOOL_SUBJECTS := $(addprefix $(BUILD)/tests/,confined insider own_rules plugin_host)
+$(foreach name,$(notdir $(TOOL_SUBJECTS)),\
+	$(eval $(BUILD)/tests/$(name): $(call objects,$(TOOL_TEST_PROGRAMS)/$(name).c)))
+$(BUILD)/tests/insider: $(UNSEEN_OBJECTS)
+$(BUILD)/tests/own_rules: $(TESTING)
+$(TOOL_SUBJECTS): $(CORE)
 	$(link_program)
 
 ifdef HAVE_TOOL
 $(eval $(call suite,tool,$(wildcard tests/tool/*.c)))
-$(eval $(call suite,tool-system,tests/tool/tool.c tests/tool/foreign/system.c))
+$(eval $(call suite,tool-system,tests/tool/tool.c \
+	$(addprefix tests/tool/foreign/,sandboxes.c scripts.c sites.c system.c)))
 $(addprefix $(BUILD)/tests/,tool tool-system): private PART_LIBS += -ljansson
-test-tool test-tool-system: $(BUILD)/tests/subject
+test-tool test-tool-system: $(BUILD)/tests/subject $(TOOL_SUBJECTS)
 TESTS += tool
 PLAIN_TESTS += tool-system
 

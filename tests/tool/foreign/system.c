@@ -80,7 +80,7 @@ TEST(clang_s_debug_information_is_read_too)
 
     ck_assert_int_eq(
         run("clang -D_GNU_SOURCE -g -O1 -no-pie -Iinclude -Isrc tests/tool/programs/subject.c "
-            "src/report/protocol.c -o %s %s -Wl,-rpath,%s",
+            "-o %s %s -Wl,-rpath,%s",
             program, build_path("lib/liburlast.so"), build_path("lib"))
             .status,
         0);
@@ -148,7 +148,7 @@ TEST(sweep_counts_each_process_apart_and_sees_crashes_through_a_shell)
     assert_contains(
         run("%s sweep --limit 5 -- sh -c '%s call 2; %s cope; exit $?'", URLAST, SUBJECT, SUBJECT)
             .out,
-        "\n5 runs: 1 crashed, 0 hung, 1 ignored, 3 reported\n");
+        "\n7 runs: 1 crashed, 0 hung, 3 ignored, 3 reported\n");
 }
 END_TEST
 
@@ -157,7 +157,7 @@ static const char *const answers[][2] = {
 
 TEST_EACH(sweep_hears_the_bare_code_and_repeats_the_whole_command, COUNT(answers))
 {
-    const char *script = format("%s call 1; [ -z \"$URLAST_INJECT\" ] || echo gave $0", SUBJECT);
+    const char *script = format("[ $(%s call 1) = . ] || echo gave $0", SUBJECT);
     const char *out = run("%s sweep -- sh -c '%s' %s \"it's\"", URLAST, script, answers[_i][0]).out;
 
     assert_contains(out, answers[_i][1]);

@@ -1,6 +1,4 @@
 /* A program for urlast(1) to watch. Its first argument names what it does. */
-#include "report/protocol.h"
-
 #include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
@@ -74,6 +72,17 @@ static void vary_codes(void)
         urSetLastResult(platform, UR_RESULT_ERROR_INVALID_SIZE, i, "odd code");
 }
 
+/* A loop of expected failures, with others among them that differ in one way each. */
+static void odd_one_out(void)
+{
+    for (long i = 0; i < 2 * number + 4; i++) {
+        long size = i == number ? 123456789 : i, limit = i == number + 1 ? 96 : 7;
+
+        urSetLastResult(platform, UR_RESULT_ERROR_INVALID_SIZE, -7, "size %ld is %s %ld", size,
+                        i == number + 2 ? "under" : "over", limit);
+    }
+}
+
 static void every_byte(void)
 {
     char text[256];
@@ -116,22 +125,6 @@ static void no_descriptors(void)
     setrlimit(RLIMIT_NOFILE, &(struct rlimit){3, limit.rlim_max});
     repeat();
     setrlimit(RLIMIT_NOFILE, &limit);
-}
-
-/* Leaves one report unfinished, as a stopped thread would, and spoils another. */
-static void stall(void)
-{
-    const char *setting = getenv(REPORT_VARIABLE), zeros[2 * sizeof(struct report_header)] = {0};
-    struct sockaddr_un address;
-
-    for (size_t size = 1; setting && size <= sizeof zeros; size += sizeof zeros - 1) {
-        int tool = socket(AF_UNIX, SOCK_STREAM, 0);
-
-        if (connect(tool, (struct sockaddr *)&address, report_address(&address, setting)) != 0 ||
-            write(tool, zeros, size) < 0)
-            abort();
-    }
-    fail_with("not held up");
 }
 
 static void *repeat_on_thread(void *unused)
@@ -180,7 +173,16 @@ static void wait_for_end_of_input(void)
         continue;
 }
 
-/* Fails once its input ends, with a file of its own as descriptor 2 if one is named. */
+static void fail_after_input(void)
+{
+    puts("ready");
+    fflush(stdout);
+    wait_for_end_of_input();
+    fail_with("late");
+}
+
+/* Fails once its input ends, with a file of its own as descriptor 2 if one is named. It appends to
+ * a file named "log". */
 static void outlive(void)
 {
     if (fork() != 0)
@@ -188,7 +190,9 @@ static void outlive(void)
     setsid();
     wait_for_end_of_input();
     if (*argument)
-        dup2(open(argument, O_WRONLY | O_CREAT, 0600), STDERR_FILENO);
+        dup2(open(argument, O_WRONLY | O_CREAT | (strcmp(basename(argument), "log") ? 0 : O_APPEND),
+                  0600),
+             STDERR_FILENO);
     number = 3;
     repeat();
     puts("survived");
@@ -244,6 +248,35 @@ static void cope(void)
         pause();
 }
 
+static void exit_on_failure(void)
+{
+    if (urCallMock(platform))
+        exit(3);
+}
+
+static void abort_on_failure(void)
+{
+    if (urCallMock(platform))
+        abort();
+}
+
+/* Two workers run side by side, and the second does not cope. Ends as a shell would. */
+static void workers(void)
+{
+    pid_t children[2];
+    int worst = 0, status;
+
+    for (size_t i = 0; i < 2; i++)
+        if ((children[i] = fork()) == 0) {
+            (i ? abort_on_failure : exit_on_failure)();
+            _exit(0);
+        }
+    for (size_t i = 2; i-- > 0;)
+        if (waitpid(children[i], &status, 0) > 0 && status != 0)
+            worst = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    exit(worst);
+}
+
 static void call(void)
 {
     for (long i = 0; i < number; i++)
@@ -280,7 +313,11 @@ int main(int argc, char **argv)
         ACT(no_descriptors),
         ACT(threads_and_forks),
         ACT(cancel),
-        ACT(stall),
+        ACT(fail_after_input),
+        ACT(odd_one_out),
+        ACT(exit_on_failure),
+        ACT(abort_on_failure),
+        ACT(workers),
         ACT(outlive),
         ACT(echo_signals),
         ACT(close_stdout),

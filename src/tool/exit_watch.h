@@ -1,0 +1,12 @@
+/* Learning how a process ended that is not the tool's child. Linux tells that from 6.15 on. */
+#ifndef TOOL_EXIT_WATCH_H
+#define TOOL_EXIT_WATCH_H
+
+#include <sys/types.h>
+
+/* Watches one process at a time. */
+void exit_watch_start(pid_t pid);
+/* Returns its status as from waitpid, or 0 if that is unknown or nobody has waited for it. */
+int exit_watch_finish(void);
+
+#endif

@@ -1,0 +1,64 @@
+#include "helper.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static char *command_line;
+static size_t command_line_size;
+
+void helper_prepare(char **argv)
+{
+    command_line = argv[0];
+    for (; *argv == command_line + command_line_size; argv++)
+        command_line_size += strlen(*argv) + 1;
+}
+
+static void become_helper(const char *name, int line)
+{
+    prctl(PR_SET_NAME, name);
+    if (command_line)
+        memset(command_line, 0, command_line_size);
+    dup2(line, STDIN_FILENO);
+    closefrom(STDIN_FILENO + 1);
+}
+
+struct helper helper_start(const char *name, void (*work)(void))
+{
+    sigset_t all, before;
+    int ends[2];
+
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return (struct helper){.line = -1};
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, &before);
+
+    pid_t pid = fork();
+
+    if (pid == 0) {
+        become_helper(name, ends[1]);
+        work();
+        _exit(0);
+    }
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    close(ends[1]);
+    if (pid < 0)
+        close(ends[0]);
+    return pid < 0 ? (struct helper){.line = -1} : (struct helper){pid, ends[0]};
+}
+
+void helper_end(struct helper *helper)
+{
+    struct helper ended = *helper;
+
+    *helper = (struct helper){.line = -1};
+    if (ended.pid <= 0)
+        return;
+    if (kill(ended.pid, SIGKILL) == 0)
+        TEMP_FAILURE_RETRY(waitpid(ended.pid, NULL, 0));
+    close(ended.line);
+}

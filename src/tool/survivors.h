@@ -1,0 +1,20 @@
+/* Processes that outlive the program, such as daemons. The tool ends with the program, so a copy of
+ * it stays behind to take their reports. */
+#ifndef TOOL_SURVIVORS_H
+#define TOOL_SURVIVORS_H
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+/* Call before the program starts: its orphans then become the tool's children. */
+void survivors_adopt(void);
+/* Call when the program and every helper have been waited for. */
+bool survivors_exist(void);
+/* Returns a process that has the mailbox mapped, or 0. */
+pid_t survivors_find_reporter(void);
+/* Forks, and returns true in the copy, which has left the session and has no signal blocked. */
+bool survivors_stay_behind(void);
+/* Serves the channel for as long as any process could still report. */
+void survivors_serve(void);
+
+#endif
