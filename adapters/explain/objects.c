@@ -168,8 +168,12 @@ static void remove_parts(struct object *object)
 {
     for (struct object *child = object->children, *next; child; child = next) {
         next = child->next;
-        if (is_part(child))
-            objects_remove(child);
+        if (!is_part(child))
+            continue;
+        /* objects_add may be holding the part in memory, and it must not point here then. */
+        DL_DELETE(object->children, child);
+        child->parent.target = NULL;
+        objects_remove(child);
     }
 }
 

@@ -23,6 +23,7 @@ static void ask_for_a_gpu(size_t index)
 /* With one platform, the ICD loader does not start the driver itself. */
 TEST_EACH(threads_can_ask_for_devices_while_the_driver_starts, 8)
 {
+    skip_if_sanitized("PoCL replaces the signal stack of the thread that starts it");
     install_drivers();
     setenv("OCL_ICD_VENDORS", "pocl.icd", 1);
     enable_capture();

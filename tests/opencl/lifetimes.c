@@ -62,21 +62,29 @@ TEST(a_queue_that_only_an_event_keeps_is_neither_queried_nor_called_released)
 }
 END_TEST
 
-TEST(a_command_buffer_keeps_its_queue_and_a_queue_its_sub_device)
+TEST(a_command_buffer_keeps_its_queue)
 {
     start(POCL);
-
-    cl_device_partition_property halves[] = {CL_DEVICE_PARTITION_EQUALLY, 2, 0};
-    cl_device_id parts[2];
-
     hold(EXTENSION(clCreateCommandBufferKHR)(1, &queue, NULL, NULL));
     MUST(clReleaseCommandQueue(queue));
     EXPECT(clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, 1, host, NULL), "needs 8 bytes");
-    MUST(clCreateSubDevices(device, halves, 2, parts, NULL));
-    device = parts[0];
-    new_queue(new_context(), 0);
-    MUST(clRetainDevice(device) | clReleaseDevice(device) | clReleaseDevice(parts[1]));
-    EXPECT(clGetDeviceInfo(device, CL_DEVICE_TYPE, 1, host, NULL), "needs 8 bytes");
+}
+END_TEST
+
+TEST(a_sub_device_that_only_a_queue_may_keep_is_not_queried)
+{
+    cl_device_partition_property counts[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, 0, 0};
+
+    start(POCL);
+    MUST(clCreateSubDevices(device, counts, 1, &device, NULL));
+    queue = new_queue(new_context(), 0);
+    MUST(clReleaseDevice(device));
+
+    size_t calls = fault_calls_seen();
+
+    fault_arm("clFlush", CL_INVALID_VALUE);
+    EXPECT_NO_CAUSE(clFlush(queue));
+    ck_assert_uint_eq(fault_calls_seen(), calls + 1);
 }
 END_TEST
 

@@ -9,15 +9,14 @@
 
 enum { STATUS_UNKNOWN = CL_QUEUED + 1 };
 
-/* This query takes the event's lock. PoCL holds that while it runs a callback for any stage but the
- * last, and in a forked child it may be held for good. */
+/* This query may take a lock of the driver's threads, which in a forked child is held for good. */
 static cl_int status_of(const struct tracked *event)
 {
     cl_int status = STATUS_UNKNOWN;
 
     if (event->facts.user_event && event->facts.settled)
         return event->facts.status;
-    if (!event->facts.early_callback && !startup_was_in_parent())
+    if (!startup_was_in_parent())
         driver->clGetEventInfo(event->handle, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status,
                                &status, NULL);
     return status;

@@ -83,10 +83,16 @@ static void find_devices(struct why *why)
                                       CL_CONTEXT_DEVICES);
 }
 
-/* Intel's driver builds for a sub-device that only a context keeps, but answers no query about it.
- * That silence must not be taken for a lack of features. */
-static void set_aside_silent_devices(struct why *why)
+/* PoCL 3.1 frees a sub-device that queues still use. Intel's driver builds for one that only a
+ * context keeps, but answers no query about it, and that must not be taken for a lack of features.
+ */
+static void set_aside_released_devices(struct why *why)
 {
+    struct tracked device;
+
+    for (cl_uint i = 0; i < why->device_count; i++)
+        if (tracked_recall(why->devices[i], KIND_DEVICE, &device) && !device.alive)
+            why->device_count = 0;
     why->devices_found = why->device_count;
     for (cl_uint i = 0; i < why->device_count; i++)
         if (!ASK(cl_device_type, clGetDeviceInfo, why->devices[i], CL_DEVICE_TYPE))
@@ -211,7 +217,7 @@ OUT_OF_LINE static void search(struct why *why)
         return;
     }
     find_devices(why);
-    set_aside_silent_devices(why);
+    set_aside_released_devices(why);
     for (size_t i = 0; i < COUNT(checks) && why->rank != RANK_PROVEN; i++)
         if (checks[i])
             checks[i](why);

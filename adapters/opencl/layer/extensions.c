@@ -2,6 +2,7 @@
  * driver that is asked for it takes the next free one. */
 #include "extension_calls.h"
 #include "layer.h"
+#include "opencl/state/startup.h"
 #include "opencl/state/unseen.h"
 #include "wrapper.h"
 
@@ -60,8 +61,15 @@ static cl_version command_buffer_version(cl_device_id device)
 static enum form recording_form(cl_platform_id platform)
 {
     cl_device_id devices[MAX_DEVICES];
-    cl_uint count = platform ? driver_devices(platform, devices) : 0;
+    cl_uint count = 0;
 
+    if (platform) {
+        startup_begin_listing();
+        count = driver_devices(platform, devices);
+        startup_end_listing(platform);
+    }
+    if (startup_may_be_running(platform))
+        return FORM_ANY;
     for (cl_uint i = 0; i < count; i++) {
         cl_version version = command_buffer_version(devices[i]);
 

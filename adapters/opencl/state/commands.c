@@ -226,25 +226,11 @@ static void CL_CALLBACK run_closure(cl_event event, cl_int status, void *data)
     in_event_callback = nested;
 }
 
-static void note_early_callback(cl_event handle)
-{
-    objects_lock();
-
-    struct facts *event = facts_of(tracked_find(handle, KIND_EVENT));
-
-    if (event)
-        event->early_callback = true;
-    objects_unlock();
-}
-
 void commands_before_callback(struct call *call)
 {
     union value *notify = &call->values[2];
     struct closure *closure = commands_sync && notify->pointer ? malloc(sizeof *closure) : NULL;
-    cl_int stage = (cl_int)call->values[1].number;
 
-    if (stage == CL_SUBMITTED || stage == CL_RUNNING)
-        note_early_callback(call->values[0].pointer);
     if (!closure)
         return;
     *closure = (struct closure){(event_callback)notify[0].pointer, notify[1].pointer};

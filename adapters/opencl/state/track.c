@@ -63,19 +63,21 @@ static struct object *add_child(void *handle, struct facts *facts, struct object
     struct object *object = tracked_add(handle, facts, parent);
 
     if (object && facts->kind == KIND_QUEUE)
-        objects_tie(object, tracked_find(reveal_pointer(facts->device), KIND_DEVICE), TIE_KEEPS);
+        objects_tie(object, tracked_find(reveal_pointer(facts->device), KIND_DEVICE), TIE_MAY_KEEP);
     return object;
 }
 
-/* A context made from a type is the first that the layer sees of its devices. */
+/* A context may be the first that the layer sees of its devices, as when it is made from a type. */
 OUT_OF_LINE static void add_context(cl_context handle, const struct call *maker)
 {
     cl_device_id devices[MAX_DEVICES], *named = maker ? call_pointer(maker, "devices") : NULL;
     cl_uint count = ASK_ARRAY(devices, MAX_DEVICES, clGetContextInfo, handle, CL_CONTEXT_DEVICES);
     cl_platform_id platform = count ? platform_of(devices[0]) : NULL;
 
-    for (cl_uint i = 0; maker && !named && i < count; i++)
-        tracked_add_root(devices[i], KIND_DEVICE, platform);
+    for (cl_uint i = 0; maker && i < count; i++)
+        if (!named || (!is_live(devices[i], KIND_DEVICE) &&
+                       !ASK(cl_device_id, clGetDeviceInfo, devices[i], CL_DEVICE_PARENT_DEVICE)))
+            tracked_add_root(devices[i], KIND_DEVICE, platform);
     objects_lock();
 
     struct object *context =

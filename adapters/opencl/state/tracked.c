@@ -11,8 +11,11 @@ static enum tie tie_to_parent(enum kind kind)
 {
     if (kind == KIND_ALLOCATION)
         return TIE_PART_OF;
-    /* Oclgrind frees a context or a queue whatever events and samplers it has. */
-    return kind == KIND_EVENT || kind == KIND_SAMPLER ? TIE_MAY_KEEP : TIE_KEEPS;
+    /* Oclgrind does not keep a context for its events and samplers, nor PoCL 3.1 a sub-device for
+     * anything. */
+    if (kind == KIND_EVENT || kind == KIND_SAMPLER || kind == KIND_DEVICE)
+        return TIE_MAY_KEEP;
+    return TIE_KEEPS;
 }
 
 struct object *tracked_add(const void *handle, const struct facts *facts, struct object *parent)

@@ -56,8 +56,7 @@ struct facts {
     bool is_default;   /* the default queue on a device */
     bool failed;       /* a command on the queue waited for a user event that failed */
     bool user_event;
-    bool early_callback; /* the program's callback may run before the event is complete */
-    bool lost_mappings;  /* a memory object has mappings that are not in the table */
+    bool lost_mappings; /* a memory object has mappings that are not in the table */
     /* A user event is set, another event's failure is reported, or a command buffer is final. */
     bool settled;
     cl_int status; /* that a user event was given */
