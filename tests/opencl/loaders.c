@@ -52,12 +52,13 @@ TEST_EACH(nvidias_loader_takes_only_a_folder_that_ends_in_a_slash, 5)
         {"OCL_ICD_VENDORS=/absent OPENCL_VENDOR_PATH=/etc", "does not read OPENCL_VENDOR_PATH"},
         {"OCL_ICD_VENDORS=/absent OCL_ICD_FILENAMES=libabsent.so",
          "OCL_ICD_FILENAMES names 'libabsent.so', which does not load"}};
-    const char *folder = getenv("TEST_NVIDIA_LOADER");
+    const char *library = getenv("TEST_NVIDIA_LOADER");
 
-    if (!folder)
+    if (!library)
         skip_test("the settings of NVIDIA's ICD loader; run make deps-optional");
 
-    const char *reason = reason_given(format("LD_LIBRARY_PATH=%s %s", folder, cases[_i][0]));
+    const char *reason =
+        reason_given(format("LD_LIBRARY_PATH=$(dirname %s) %s", library, cases[_i][0]));
 
     assert_contains(reason, cases[_i][1]);
     assert_lacks(reason, "hardware");

@@ -36,7 +36,7 @@ endif
 
 OPTIONAL_SETS += nvidia-opencl
 OPTIONAL_nvidia-opencl := cuda-opencl
-NVIDIA_LOADER := $(OPTIONAL)/nvidia-opencl/targets/x86_64-linux/lib
+NVIDIA_LOADER := $(OPTIONAL)/nvidia-opencl/targets/x86_64-linux/lib/libOpenCL.so.1
 ifneq ($(call have_optional,nvidia-opencl),)
 test-opencl: private TEST_ENV += TEST_NVIDIA_LOADER=$(NVIDIA_LOADER)
 endif
