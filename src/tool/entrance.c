@@ -9,6 +9,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/random.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -71,6 +72,12 @@ static int make_named_file(void)
 
 static void make_mailbox(void)
 {
+    struct rlimit file_size;
+
+    /* Growing a file past that limit would raise SIGXFSZ. */
+    if (getrlimit(RLIMIT_FSIZE, &file_size) == 0 && file_size.rlim_cur < sizeof *mailbox)
+        output_die(EXIT_TOOL_FAILED, "cannot make shared memory: 'ulimit -f' must allow %zu KiB",
+                   sizeof *mailbox / 1024 + 1);
     mailbox_file = make_named_file();
     if (mailbox_file < 0)
         mailbox_file = memfd_create(address.name, MFD_CLOEXEC);

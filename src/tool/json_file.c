@@ -21,8 +21,7 @@ static struct flock lock_on(off_t byte, short type)
     return (struct flock){.l_type = type, .l_start = byte, .l_len = 1};
 }
 
-/* This lock is the process's, since runs may have inherited one open file. Where the file system
- * has no locks, appending alone must do. */
+/* Where the file system has no locks, appending alone must do. */
 static void set_turn(short type)
 {
     struct flock turn = lock_on(TURN_BYTE, type);
@@ -31,18 +30,19 @@ static void set_turn(short type)
         TEMP_FAILURE_RETRY(fcntl(file, F_SETLKW, &turn));
 }
 
-/* This lock is the open file's, so that it passes to a copy of the tool that stays behind. */
+/* A copy of the tool that stays behind for a daemon does not inherit the lock, so it cannot stop a
+ * later run from starting the file afresh. */
 static bool join_or_empty(void)
 {
     struct flock other = lock_on(IN_USE_BYTE, F_WRLCK), own = lock_on(IN_USE_BYTE, F_RDLCK);
 
     set_turn(F_WRLCK);
 
-    bool is_in_use = fcntl(file, F_OFD_GETLK, &other) == 0 && other.l_type != F_UNLCK;
+    bool is_in_use = fcntl(file, F_GETLK, &other) == 0 && other.l_type != F_UNLCK;
 
     if (!is_in_use && ftruncate(file, 0) != 0)
         return false;
-    fcntl(file, F_OFD_SETLK, &own);
+    fcntl(file, F_SETLK, &own);
     set_turn(F_UNLCK);
     return true;
 }

@@ -207,6 +207,26 @@ TEST(daemon_that_starts_after_the_tool_has_ended_is_still_heard)
 }
 END_TEST
 
+TEST(daemon_does_not_stop_a_later_run_from_emptying_the_file)
+{
+    char *json = scratch_path("json");
+    struct job job = job_start(format(
+        "%s run --json %s -- sh -c '%s fail; exec 3<&0; cat <&3 &' 2>&-", URLAST, json, SUBJECT));
+
+    ck_assert_int_eq(job_wait(&job), 0);
+    ck_assert_uint_eq(json_array_size(read_json_lines(json)), 1);
+    run("%s run --json %s true", URLAST, json);
+    ck_assert_str_eq(read_file(json), "");
+    job_finish(&job);
+}
+END_TEST
+
+TEST(limit_on_file_sizes_that_is_too_low_is_named)
+{
+    assert_contains(run("ulimit -f 8; %s run true", URLAST).err, "'ulimit -f' must allow ");
+}
+END_TEST
+
 TEST(daemon_that_lets_go_of_a_pipeline_lets_it_end)
 {
     struct job job = job_start(
