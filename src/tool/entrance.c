@@ -117,7 +117,7 @@ static void close_mailbox_after_tool(void)
 
 void entrance_guard(void)
 {
-    guard = helper_start(ENTRANCE_GUARD_NAME, close_mailbox_after_tool);
+    guard = helper_start("mailbox-guard", close_mailbox_after_tool);
     guarded_pid = getpid();
     /* In a group of its own, it survives a SIGKILL to the tool's. */
     if (guard.pid > 0)
@@ -128,6 +128,11 @@ void entrance_unguard(void)
 {
     helper_end(&guard);
     guarded_pid = 0;
+}
+
+pid_t entrance_guard_pid(void)
+{
+    return guard.pid;
 }
 
 /* The guard would do this too, but only after the tool's parent has seen it end. */

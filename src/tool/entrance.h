@@ -4,8 +4,6 @@
 
 #include "report/mailbox.h"
 
-#define ENTRANCE_GUARD_NAME "mailbox-guard"
-
 /* Also sets the variable that leads programs to it, with these report_mode flags. */
 struct mailbox *entrance_open(unsigned modes);
 const struct address *entrance_address(void);
@@ -17,6 +15,7 @@ void entrance_answer(void);
  * starts the guard, which is a child process. */
 void entrance_guard(void);
 void entrance_unguard(void);
+pid_t entrance_guard_pid(void);
 /* Removes the file and unmaps the mailbox. */
 void entrance_close(void);
 

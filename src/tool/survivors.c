@@ -32,8 +32,8 @@ bool survivors_exist(void)
 /* The tool's own processes have the mapping too, and are left out. */
 static bool has_mailbox(pid_t pid)
 {
-    return proc_file_holds(pid, "maps", entrance_address()->name) &&
-           !proc_file_holds(pid, "comm", ENTRANCE_GUARD_NAME) && pid != getppid();
+    return pid != entrance_guard_pid() && pid != getppid() &&
+           proc_file_holds(pid, "maps", entrance_address()->name);
 }
 
 static bool could_report(pid_t pid)
