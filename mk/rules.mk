@@ -52,6 +52,7 @@ $(OBJ)/%.o: %.cpp
 	$(call say,CXX) $(CXX) $(CXX_FLAGS) $(CODE_FLAGS) $(CXXFLAGS) -c $< -o $@
 
 # Recipes. Objects, libraries and a version script are taken from the prerequisites.
+archive = $(call say,AR) rm -f $@; $(AR) rcs $@ $^
 LINKER = $(CC)
 comma := ,
 link = $(call say,LD) $(LINKER) -pthread $(SANITIZER_FLAGS) $(CFLAGS) $(LDFLAGS) $1 -o $@ \

@@ -1,7 +1,8 @@
 # Private code that any part may link. It is an archive, so each takes only what it uses.
 BASE := $(OBJ)/libbase.a
-$(BASE): $(call objects,$(wildcard src/base/*.c))
-	$(call say,AR) rm -f $@; $(AR) rcs $@ $^
+BASE_OBJECTS := $(call objects,$(wildcard src/base/*.c))
+$(BASE): $(BASE_OBJECTS)
+	$(archive)
 $(OBJ)/src/% $(OBJ)/adapters/%: PART_FLAGS += -Isrc
 
 CORE_SOURCES := $(wildcard $(addsuffix /*.c,src/logger src/records src/loader adapters/host \

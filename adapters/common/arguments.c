@@ -1,5 +1,7 @@
 #include "common/arguments.h"
 
+#include "base/peek.h"
+
 #include <inttypes.h>
 #include <stdbool.h>
 #include <string.h>
@@ -27,6 +29,15 @@ static bool next_parameter(struct parameter *parameter)
     parameter->kind = word[length - 1];
     parameter->rest = word + length + (word[length] == ' ');
     return true;
+}
+
+unsigned arguments_count_words(const char *shape)
+{
+    struct parameter parameter = {.index = -1, .rest = shape};
+
+    while (next_parameter(&parameter))
+        continue;
+    return (unsigned)(parameter.index + (parameter.kind == 'd' ? 2 : 1));
 }
 
 int arguments_find(const struct arguments *arguments, char kind)
@@ -63,16 +74,19 @@ static void print_size(size_t size, FILE *out)
 
 static void print_pointer(char kind, const void *pointer, FILE *out)
 {
-    const uint32_t *counts = pointer;
+    uint32_t counts[3];
+    struct text string;
 
+    text_start(&string, LONGEST_STRING);
     if (!pointer)
         fputs("NULL", out);
-    else if (kind == 's')
-        fprintf(out, "\"%.*s\"", LONGEST_STRING, (const char *)pointer);
-    else if (kind == 'g')
+    else if (kind == 's' && (peek_string(&string, pointer) || string.length))
+        fprintf(out, "\"%s\"", string.data);
+    else if (kind == 'g' && peek(counts, pointer, sizeof counts))
         fprintf(out, "%" PRIu32 "x%" PRIu32 "x%" PRIu32, counts[0], counts[1], counts[2]);
     else
         fprintf(out, "%p", pointer);
+    text_free(&string);
 }
 
 static void print_value(const struct arguments *arguments, const struct parameter *parameter,

@@ -17,6 +17,7 @@ struct arguments {
     const void *const *places; /* of each word; a dim3 takes two */
 };
 
+unsigned arguments_count_words(const char *shape);
 /* Returns the index of the first word of a kind, or -1. */
 int arguments_find(const struct arguments *arguments, char kind);
 void *arguments_pointer(const struct arguments *arguments, int index);

@@ -5,7 +5,7 @@
 
 #include "base/base.h"
 #include "common/arguments.h"
-#include "common/hook/hook.h"
+#include "hook/hook.h"
 
 #include <urlast/adapter.h>
 #include <urlast/build_log.h>
@@ -30,20 +30,35 @@ struct report {
     char *log;
 };
 
-extern __attribute__((visibility("hidden"))) const struct backend {
-    const struct call_shape *shapes; /* ending with a NULL name */
+/* A function that gives the address of another, with the positions of its two arguments. */
+struct address_lookup {
+    const char *call;
+    int name, address;
+    bool is_probe; /* programs ask it for what a backend may well lack */
+};
+
+extern HIDDEN const struct backend {
+    const struct hook_library *libraries;
+    const struct address_lookup *lookups; /* ending with a NULL call */
+    const struct call_shape *shapes;      /* ending with a NULL name */
     /* Changes the plan for a function, before its first call. */
-    void (*plan)(const char *name, struct hook_plan *plan);
+    void (*plan)(const struct hook_slot *slot, struct hook_plan *plan);
     /* Sees each call that is watched or fails, and returns false if it is not to be reported. May
      * be NULL. */
-    bool (*finish)(const char *name, const struct arguments *arguments, int code);
+    bool (*finish)(const struct hook_call *call, const struct arguments *arguments, int code);
+    /* As in struct hook_client. May be NULL. */
+    void (*notice)(const char *name, const void *caller);
     /* Sets the platform, and adds the findings and the log. */
     void (*explain)(struct report *report);
 } backend;
 
 /* ---- capture.c ---- */
 
+const struct hook_client *capture_client(void);
 ur_result_t capture_enable(void);
+ur_result_t capture_prepare_launch(void);
+/* A function of a library in the process, whose calls are not captured; or NULL. */
+void *capture_function(const char *library, const char *name);
 /* Returns "" for a function that is in no table. */
 const char *capture_shape(const char *name);
 /* The set whose prefix is the longest that `name` begins with. */

@@ -1,9 +1,12 @@
 /* An adapter's side of liburlast-hook.so. */
 #include "common/backend.h"
 
-#include <string.h>
+#include "base/peek.h"
+#include "elf/loaded.h"
+#include "launch/environment.h"
 
-enum { WORD_COUNT = HOOK_REGISTERS + HOOK_STACK_WORDS };
+#include <pthread.h>
+#include <string.h>
 
 /* The linker defines these: where this library and its code begin and end. */
 extern __attribute__((visibility("hidden"))) const char __ehdr_start[], __etext[];
@@ -47,26 +50,71 @@ const ur_code_set_t *capture_code_set(const char *name)
     return best;
 }
 
-static struct arguments arguments_of(const struct hook_call *call, const void *places[WORD_COUNT])
+static struct arguments arguments_of(const struct hook_call *call,
+                                     const void *places[HOOK_MOST_WORDS])
 {
-    for (size_t i = 0; i < WORD_COUNT; i++)
-        places[i] = i < HOOK_REGISTERS ? &call->registers[i] : &call->incoming[i - HOOK_REGISTERS];
+    for (size_t i = 0; i < HOOK_MOST_WORDS; i++)
+        places[i] = &call->words[i];
     return (struct arguments){capture_shape(call->slot->name), places};
 }
 
-static struct hook_plan plan_call(const char *name)
+void *capture_function(const char *library, const char *name)
 {
-    struct hook_plan plan = {0};
+    return urlast_hook_unwrap(loaded_function(library, name));
+}
 
-    if (capture_lists(capture_code_set(name)->refusable_calls, name))
+/* Undoes what a vendor's header adds to the name of a function. */
+static const char *written_name(const char *symbol, size_t *length)
+{
+    char *plain;
+
+    if (strncmp(symbol, "_Z", 2) == 0) {
+        *length = strtoul(symbol + 2, &plain, 10);
+        return plain;
+    }
+    symbol += strspn(symbol, "_");
+    /* After a capital, '_' starts a suffix: _v2, _ptsz, _spt, or nvJitLink's _13_2. */
+    *length = strcspn(symbol, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    *length += strcspn(symbol + *length, "_");
+    /* HIP's revisions, as in hipGetDevicePropertiesR0600. */
+    if (*length > 5 && symbol[*length - 5] == 'R' &&
+        strspn(symbol + *length - 4, "0123456789") == 4)
+        *length -= 5;
+    return symbol;
+}
+
+static const struct address_lookup *lookup_named(const char *name)
+{
+    for (const struct address_lookup *lookup = backend.lookups; lookup->call; lookup++)
+        if (strcmp(lookup->call, name) == 0)
+            return lookup;
+    return NULL;
+}
+
+static int32_t pending_status(const ur_code_set_t *set)
+{
+    for (size_t i = 0; i < set->count; i++)
+        if (set->codes[i].value && set->codes[i].result == UR_RESULT_SUCCESS)
+            return (int32_t)set->codes[i].value;
+    return 0;
+}
+
+static struct hook_plan plan_call(struct hook_slot *slot)
+{
+    const ur_code_set_t *set = capture_code_set(slot->name);
+    struct hook_plan plan = {.watched = lookup_named(slot->name),
+                             .pending = pending_status(set),
+                             .words = arguments_count_words(capture_shape(slot->name))};
+
+    if (capture_lists(set->refusable_calls, slot->name))
         plan.gate = &ur_link.injecting;
-    backend.plan(name, &plan);
+    backend.plan(slot, &plan);
     return plan;
 }
 
-static bool refuse_call(struct hook_call *call, int *code)
+static bool refuse_call(struct hook_call *call)
 {
-    const void *places[WORD_COUNT];
+    const void *places[HOOK_MOST_WORDS];
     int64_t native;
 
     if (capture_is_own(call->caller) || !UR_REFUSE(call->slot->name, &native))
@@ -77,10 +125,10 @@ static bool refuse_call(struct hook_call *call, int *code)
     for (const char *kind = "oh"; *kind; kind++) {
         void **out = arguments_of_kind(&arguments, *kind);
 
-        if (out)
+        if (peek(&(void *){NULL}, out, sizeof *out))
             *out = NULL;
     }
-    *code = (int)native;
+    call->result = (uint32_t)native;
     return true;
 }
 
@@ -94,19 +142,34 @@ static bool is_repeat(const char *name, int code)
            ur_link.loader->last_record(ur_link.adapter)->native == code;
 }
 
-static void finish_call(struct hook_call *call, int code)
+static void hook_address(const struct hook_call *call, const struct address_lookup *lookup)
 {
-    const char *name = call->slot->name;
-    const ur_code_set_t *set = capture_code_set(name);
-    const void *places[WORD_COUNT];
+    const char *name = (const char *)call->words[lookup->name];
+    void **address = (void **)call->words[lookup->address];
+    const char *prefix = name ? capture_code_set(name)->call_prefix : NULL;
 
-    /* Programs poll for "not ready" in tight loops, so that leaves first. */
-    if ((code != 0 && !report_is_failure(set, code)) || capture_is_own(call->caller))
+    /* Level Zero also hands out tables of functions, under the names of extensions. */
+    if (prefix && address && strncmp(name, prefix, strlen(prefix)) == 0)
+        *address = urlast_hook_wrap(capture_client(), name, *address);
+}
+
+static void finish_call(struct hook_call *call)
+{
+    int code = (int)call->result;
+    const char *name = call->slot->name;
+    const struct address_lookup *lookup = lookup_named(name);
+    const ur_code_set_t *set = capture_code_set(name);
+    const void *places[HOOK_MOST_WORDS];
+
+    if (lookup && code == 0)
+        hook_address(call, lookup);
+    if ((lookup && (code == 0 || lookup->is_probe)) ||
+        (code != 0 && !report_is_failure(set, code)) || capture_is_own(call->caller))
         return;
 
     struct arguments arguments = arguments_of(call, places);
 
-    if (is_repeat(name, code) || (backend.finish && !backend.finish(name, &arguments, code)))
+    if (is_repeat(name, code) || (backend.finish && !backend.finish(call, &arguments, code)))
         return;
     report_failure(&(struct report){
         .failure = {.code_set = set, .native = code, .flags = UR_RECORD_HOOKED, .call = name},
@@ -114,11 +177,35 @@ static void finish_call(struct hook_call *call, int code)
         .call = call});
 }
 
+static struct hook_client client = {.written_name = written_name,
+                                    .plan = plan_call,
+                                    .intercept = refuse_call,
+                                    .finish = finish_call};
+
+static void complete_client(void)
+{
+    client.name = urGetAdapterOps()->name;
+    client.libraries = backend.libraries;
+    client.notice = backend.notice;
+}
+
+const struct hook_client *capture_client(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    pthread_once(&once, complete_client);
+    return &client;
+}
+
+ur_result_t capture_prepare_launch(void)
+{
+    return environment_preload_hook(capture_client());
+}
+
 ur_result_t capture_enable(void)
 {
-    static const struct hook_client client = {plan_call, refuse_call, finish_call};
     const char *name = urGetAdapterOps()->name;
-    const char *problem = urGetHookEngine()->connect(name, &client);
+    const char *problem = urlast_hook_connect(capture_client());
 
     if (!problem)
         return UR_RESULT_SUCCESS;

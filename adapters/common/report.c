@@ -1,6 +1,5 @@
 /* Puts a message together: "MEANING; FINDINGS; called with ARGUMENTS", then the log. */
 #include "common/backend.h"
-#include "common/library.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -96,10 +95,8 @@ void report_build_log(struct report *report, const char *get_size, const char *g
         log = *(const ur_build_log_t *)report->object;
     } else if (log.owner) {
         /* A process may hold two versions of a compiler, and only this one knows the handle. */
-        void *library = library_holding(report->call->slot->target);
-
-        log.get_size = (void (*)(void))library_lookup(library, get_size);
-        log.get_text = (void (*)(void))library_lookup(library, get_text);
+        log.get_size = (void (*)(void))urlast_hook_sibling(report->call->slot, get_size);
+        log.get_text = (void (*)(void))urlast_hook_sibling(report->call->slot, get_text);
     }
     if (log.owner && log.get_size && log.get_text &&
         ((int (*)(const void *, size_t *))log.get_size)(log.owner, &size) == 0 && size > 0 &&

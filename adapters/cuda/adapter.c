@@ -1,44 +1,74 @@
 /* The cuda adapter: the driver API, the runtime API, NVRTC and nvJitLink. */
-#include "common/environment.h"
+#include "base/text.h"
 #include "cuda/cuda.h"
+#include "elf/loaded.h"
 
 #include <dlfcn.h>
 #include <link.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define INJECTION_VARIABLE "CUDA_INJECTION64_PATH"
-
 enum { STUB_LIBRARY = 34, INSUFFICIENT_DRIVER = 35, NO_DEVICE = 100, INVALID_DEVICE = 101 };
 enum { NVRTC_INVALID_PROGRAM = 4 };
 
-struct library cuda_driver = LIBRARY("libcuda.so.1");
+static struct library cuda_driver = LIBRARY(CUDA_DRIVER);
 
 static ur_platform_handle_t platform(void)
 {
     return report_static_platform("CUDA");
 }
 
-/* The runtime closes a driver that it cannot use, so this may have to open it again. */
-static void explain_driver_in_use(struct report *report)
+static bool tell_loaded_driver(struct text *text)
 {
-    void *driver = dlopen(cuda_driver.files[0], RTLD_LAZY | RTLD_LOCAL);
-    struct link_map *object;
+    int (*get_version)(int *) = capture_function(CUDA_DRIVER, "cuDriverGetVersion");
+    struct image driver;
     int version;
 
-    if (!driver || dlinfo(driver, RTLD_DI_LINKMAP, &object) != 0) {
-        report_finding(report, "the driver does not load: %s", dlerror());
+    if (!loaded_find_library(&driver, CUDA_DRIVER))
+        return false;
+    if (get_version && get_version(&version) == 0 && version > 0)
+        text_append_format(text, "%s is for CUDA %d.%d", driver.path, version / 1000,
+                           version % 1000 / 10);
+    else
+        text_append_format(text, "it was loaded from %s", driver.path);
+    return true;
+}
+
+/* The runtime closes a driver that it cannot use, so this may have to open it again. */
+static void tell_driver(struct text *text)
+{
+    if (tell_loaded_driver(text))
+        return;
+
+    void *driver = dlopen(CUDA_DRIVER, RTLD_LAZY | RTLD_LOCAL);
+
+    if (!driver) {
+        text_append_format(text, "the driver does not load: %s", dlerror());
         return;
     }
-
-    int (*get_version)(int *) = library_lookup(driver, "cuDriverGetVersion");
-
-    if (get_version && get_version(&version) == 0 && version > 0)
-        report_finding(report, "%s is for CUDA %d.%d", object->l_name, version / 1000,
-                       version % 1000 / 10);
-    else
-        report_finding(report, "it was loaded from %s", object->l_name);
+    tell_loaded_driver(text);
     dlclose(driver);
+}
+
+/* The runtime tries the driver once, and so does this. A later failure may be on a thread that a
+ * constructor is waiting for, where dlopen would never return. */
+static void explain_driver_in_use(struct report *report)
+{
+    static char *_Atomic known;
+    struct text text;
+
+    text_start(&text, MESSAGE_LIMIT);
+    if (!known) {
+        tell_driver(&text);
+
+        char *copy = strdup(text.data);
+
+        if (!atomic_compare_exchange_strong(&known, &(char *){NULL}, copy))
+            free(copy);
+    }
+    if (known || text.length)
+        report_finding(report, "%s", known ? known : text.data);
+    text_free(&text);
 }
 
 static void explain_device_call(struct report *report)
@@ -74,21 +104,55 @@ static void explain(struct report *report)
     }
 }
 
-static void plan(const char *name, struct hook_plan *plan)
+static void plan(const struct hook_slot *slot, struct hook_plan *plan)
 {
     static const char *const bypassed[] = {/* These return no status. */
                                            "cudaGetErrorName", "cudaGetErrorString",
                                            "cudaCreateChannelDesc", "nvrtcGetErrorString",
                                            /* This returns that of an optional step. */
-                                           "nvrtcGetPCHCreateStatus", NULL};
+                                           "nvrtcGetPCHCreateStatus",
+                                           /* This leads to the driver's private tables. */
+                                           "cuGetExportTable", NULL};
 
-    /* A runtime that is linked statically shows itself only by its first call to the driver. */
-    if (capture_code_set(name) == &cuda_code_sets[SET_DRIVER])
+    if (capture_code_set(slot->name) == &cuda_code_sets[SET_DRIVER])
         driver_log_listen();
-    plan->bypassed = capture_lists(bypassed, name) || driver_is_lookup(name);
+    if (strcmp(slot->name, "cuInit") == 0)
+        static_runtime_driver_reached();
+    if (capture_lists(bypassed, slot->name))
+        plan->replacement = slot->target;
 }
 
-const struct backend backend = {.shapes = cuda_shapes, .plan = plan, .explain = explain};
+static bool finish(const struct hook_call *call, const struct arguments *arguments, int code)
+{
+    (void)arguments;
+    if (capture_code_set(call->slot->name) != &cuda_code_sets[SET_DRIVER])
+        return true;
+    static_runtime_driver_reached();
+    return !static_runtime_handles(call->slot->name, code, call->caller);
+}
+
+static const struct hook_library libraries[] = {
+    {"libcuda", {"cu"}},
+    {"libcudart", {"cuda", "__cudaLaunch"}},
+    {"libnvrtc", {"nvrtc"}},
+    {"libnvJitLink", {"nvJitLink", "__nvJitLink"}},
+    {0},
+};
+
+static const struct address_lookup lookups[] = {
+    {"cuGetProcAddress", 0, 1, true},
+    {"cudaGetDriverEntryPoint", 0, 1, false},
+    {"cudaGetDriverEntryPointByVersion", 0, 1, false},
+    {0},
+};
+
+const struct backend backend = {.libraries = libraries,
+                                .lookups = lookups,
+                                .shapes = cuda_shapes,
+                                .plan = plan,
+                                .finish = finish,
+                                .notice = static_runtime_notice,
+                                .explain = explain};
 
 static ur_result_t discover(void)
 {
@@ -118,21 +182,10 @@ static ur_result_t enable_capture(void)
     ur_result_t result = capture_enable();
 
     platform();
-    /* Where functions cannot be hooked, the log is all there is, and nothing tells of a later load.
-     */
-    if (result != UR_RESULT_SUCCESS && library_open(&cuda_driver) != UR_RESULT_SUCCESS)
-        return result;
-    return driver_log_listen() ? UR_RESULT_SUCCESS : result;
-}
-
-static ur_result_t prepare_launch(void)
-{
-    ur_result_t result = environment_preload_hook();
-
-    /* The variable holds one library, and a profiler that is already there keeps it. */
-    if (result != UR_RESULT_SUCCESS || getenv(INJECTION_VARIABLE))
-        return result;
-    return environment_add_own(INJECTION_VARIABLE, NULL);
+    /* The log also shows the failures of addresses that the program took before now. */
+    if (!urlast_hook_is_starting())
+        driver_log_listen();
+    return result;
 }
 
 static const ur_adapter_ops_t ops = {
@@ -146,13 +199,13 @@ static const ur_adapter_ops_t ops = {
     .discover = discover,
     .probe = probe,
     .enable_capture = enable_capture,
-    .prepare_launch = prepare_launch,
+    .prepare_launch = capture_prepare_launch,
     .check_failed = report_check,
 };
 
 UR_DEFINE_ADAPTER(ops);
 
-/* The driver calls this inside cuInit. It reaches programs that the preloaded library does not. */
+/* The driver calls this inside cuInit if the user names the adapter in CUDA_INJECTION64_PATH. */
 URLAST_API int InitializeInjection(void);
 int InitializeInjection(void)
 {

@@ -3,7 +3,7 @@
 #define ADAPTERS_CUDA_CUDA_H
 
 #include "common/backend.h"
-#include "common/library.h"
+#include "elf/library.h"
 
 enum { SET_DRIVER, SET_RUNTIME, SET_NVRTC, SET_NVJITLINK, SET_COUNT };
 
@@ -11,15 +11,19 @@ enum { SET_DRIVER, SET_RUNTIME, SET_NVRTC, SET_NVJITLINK, SET_COUNT };
 extern const ur_code_set_t cuda_code_sets[SET_COUNT];
 extern const struct call_shape cuda_shapes[];
 
-/* adapter.c */
-extern struct library cuda_driver;
+#define CUDA_DRIVER "libcuda.so.1"
+
+/* static_runtime.c */
+/* For a dlopen of one of CUDA's libraries from outside them. */
+void static_runtime_notice(const char *file, const void *caller);
+/* From now on the failures of a static runtime show in its calls to the driver. */
+void static_runtime_driver_reached(void);
+/* Whether this is a failure that a static runtime expects and handles. */
+bool static_runtime_handles(const char *call, int code, const void *caller);
 
 /* driver_log.c */
-/* Registers the log callback once, if the driver is in the process and has one. Returns whether
- * it is registered. */
-bool driver_log_listen(void);
-/* Says whether a call is one with which runtimes look for optional parts of the driver. */
-bool driver_is_lookup(const char *name);
+/* Registers the log callback with the driver in the process, if it has one. */
+void driver_log_listen(void);
 /* Adds what the driver's log says of the failure. */
 void driver_log_explain(struct report *report);
 

@@ -2,9 +2,8 @@
  * and then "Returning CODE (NAME) from FUNCTION", on its own thread, before it returns. */
 #include "cuda/cuda.h"
 
-#include <dlfcn.h>
-#include <errno.h>
-#include <link.h>
+#include "elf/loaded.h"
+
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,6 +21,7 @@ struct ending {
 
 /* Who called into the driver, as the stack tells. */
 struct origin {
+    struct image driver;
     struct hook_call *hooked; /* the innermost trampoline, if there is one */
     uintptr_t caller;         /* the first frame beyond the driver */
     uintptr_t caller_frame;
@@ -36,15 +36,13 @@ struct thread_log {
     unsigned read_up_to; /* this thread's place in the driver's buffer */
 };
 
-static uintptr_t driver_start, driver_end;
-
 /* Returns NULL if there is no memory. */
 static struct thread_log *this_thread(void)
 {
     return report_thread_state(sizeof(struct thread_log));
 }
 
-bool driver_is_lookup(const char *name)
+static bool is_lookup(const char *name)
 {
     return strcmp(name, "cuGetProcAddress") == 0 || strcmp(name, "cuGetExportTable") == 0;
 }
@@ -69,28 +67,15 @@ static void add_reason(char reasons[REASON_SIZE], const char *line)
     snprintf(reasons + used, REASON_SIZE - used, "%s%s", used ? ", " : "", line);
 }
 
-static int measure_driver(struct dl_phdr_info *object, size_t size, void *data)
-{
-    const struct link_map *driver = data;
-
-    (void)size;
-    if (object->dlpi_name != driver->l_name)
-        return 0;
-    driver_start = object->dlpi_addr;
-    for (size_t i = 0; i < object->dlpi_phnum; i++)
-        if (object->dlpi_phdr[i].p_type == PT_LOAD)
-            driver_end = driver_start + object->dlpi_phdr[i].p_vaddr + object->dlpi_phdr[i].p_memsz;
-    return 1;
-}
-
 static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *frame, void *data)
 {
     struct origin *origin = data;
     uintptr_t address = _Unwind_GetIP(frame);
+    int frame_register = urlast_hook_frame_register((void *)address);
 
-    if (urGetHookEngine()->is_return_address((void *)address)) {
-        origin->hooked = (struct hook_call *)_Unwind_GetCFA(frame);
-    } else if (!origin->caller && address >= driver_start && address < driver_end) {
+    if (frame_register >= 0) {
+        origin->hooked = (struct hook_call *)_Unwind_GetGR(frame, frame_register);
+    } else if (!origin->caller && image_holds(&origin->driver, (void *)address)) {
         origin->reached_driver = true;
     } else if (!origin->caller && origin->reached_driver) {
         origin->caller = address;
@@ -104,7 +89,7 @@ static bool is_probe(const struct ending *ending, const struct origin *origin)
 {
     bool made_by_program = origin->hooked && strcmp(origin->hooked->slot->name, ending->call) == 0;
 
-    return driver_is_lookup(ending->call) ||
+    return is_lookup(ending->call) ||
            (ending->code == INVALID_CONTEXT && strcmp(ending->call, "cuCtxGetDevice") == 0 &&
             !made_by_program);
 }
@@ -151,6 +136,7 @@ static void take_line(const char *line)
 
     if (thread->recording || (ends && !report_is_failure(&cuda_code_sets[SET_DRIVER], ending.code)))
         return;
+    loaded_find_library(&origin.driver, CUDA_DRIVER);
     _Unwind_Backtrace(visit_frame, &origin);
     drop_reasons_of_other_calls(thread, &origin);
     if (ends)
@@ -161,7 +147,7 @@ static void take_line(const char *line)
 
 static void on_log(void *data, int level, char *text, size_t length)
 {
-    int saved_errno = errno;
+    KEEP_ERRNO;
     char line[REASON_SIZE];
 
     (void)data;
@@ -170,24 +156,19 @@ static void on_log(void *data, int level, char *text, size_t length)
         UR_LOG(UR_LOGGER_LEVEL_WARN, "the driver says: %s", line);
     else
         take_line(line);
-    errno = saved_errno;
 }
 
-bool driver_log_listen(void)
+void driver_log_listen(void)
 {
-    static bool tried;
-    int (*listen)(log_callback *, void *, void **);
-    struct link_map *driver;
+    /* A hooked driver has a mark of its own, since it may be closed and opened again. */
+    static void *_Atomic unhooked_mark;
+    int (*listen)(log_callback *, void *, void **) =
+        capture_function(CUDA_DRIVER, "cuLogsRegisterCallback");
+    struct hook_module *driver = urlast_hook_module((void *)listen);
     void *registration;
 
-    if (__atomic_load_n(&tried, __ATOMIC_ACQUIRE))
-        return true;
-    listen = library_symbol(&cuda_driver, "cuLogsRegisterCallback");
-    if (!listen || __atomic_exchange_n(&tried, true, __ATOMIC_ACQ_REL))
-        return listen != NULL;
-    if (dlinfo(library_handle(&cuda_driver), RTLD_DI_LINKMAP, &driver) == 0)
-        dl_iterate_phdr(measure_driver, driver);
-    return listen(on_log, NULL, &registration) == 0;
+    if (listen && !atomic_exchange(driver ? &driver->data : &unhooked_mark, (void *)listen))
+        listen(on_log, NULL, &registration);
 }
 
 /* Each line of the buffer is "[TIME][THREAD][CUDA][LEVEL] TEXT". The reasons are those of this
@@ -221,7 +202,7 @@ static void find_reasons(char *dump, const struct report *report, char reasons[R
 static void explain_from_buffer(struct report *report, struct thread_log *thread)
 {
     int (*read_log)(unsigned *, char *, size_t *, unsigned) =
-        library_symbol(&cuda_driver, "cuLogsDumpToMemory");
+        capture_function(CUDA_DRIVER, "cuLogsDumpToMemory");
     size_t size = DUMP_SIZE;
     char *dump = read_log ? calloc(size + 1, 1) : NULL;
     char reasons[REASON_SIZE] = "";

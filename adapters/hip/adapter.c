@@ -1,5 +1,4 @@
 /* The hip adapter: the runtime, hiprtc and Comgr. */
-#include "common/environment.h"
 #include "hip/hip.h"
 
 #include <string.h>
@@ -55,7 +54,7 @@ static void explain(struct report *report)
     }
 }
 
-static void plan(const char *name, struct hook_plan *plan)
+static void plan(const struct hook_slot *slot, struct hook_plan *plan)
 {
     /* These return no status. */
     static const char *const bypassed[] = {"hipApiName",
@@ -71,11 +70,27 @@ static void plan(const char *name, struct hook_plan *plan)
                                            NULL};
 
     /* Nor do the profilers' entry points, which the public header leaves out. */
-    plan->bypassed = capture_lists(bypassed, name) || strstr(name, "ActivityCallback") ||
-                     strstr(name, "TracerCallback");
+    if (capture_lists(bypassed, slot->name) || strstr(slot->name, "ActivityCallback") ||
+        strstr(slot->name, "TracerCallback"))
+        plan->replacement = slot->target;
 }
 
-const struct backend backend = {.shapes = hip_shapes, .plan = plan, .explain = explain};
+static const struct hook_library libraries[] = {
+    /* HIP 5 has hiprtc inside, and its two extended launches have C++ linkage. */
+    {"libamdhip64", {"hip", "hiprtc", "_Z24hip"}},
+    {"libhiprtc", {"hiprtc"}},
+    {"libamd_comgr", {"amd_comgr_"}},
+    {0},
+};
+
+static const struct address_lookup lookups[] = {
+    {"hipGetProcAddress", 0, 1, false}, {"hipGetDriverEntryPoint", 0, 1, false}, {0}};
+
+const struct backend backend = {.libraries = libraries,
+                                .lookups = lookups,
+                                .shapes = hip_shapes,
+                                .plan = plan,
+                                .explain = explain};
 
 static ur_result_t discover(void)
 {
@@ -118,7 +133,7 @@ static const ur_adapter_ops_t ops = {
     .discover = discover,
     .probe = probe,
     .enable_capture = enable_capture,
-    .prepare_launch = environment_preload_hook,
+    .prepare_launch = capture_prepare_launch,
     .check_failed = report_check,
 };
 

@@ -8,27 +8,31 @@ typedef struct {
     uint64_t handle;
 } comgr_handle;
 
-static struct library comgr = LIBRARY("libamd_comgr.so");
+/* A process may hold two versions of Comgr, and only the one that was called knows the handles. */
+static void *find_function(const struct report *report, const char *name)
+{
+    return report->call ? urlast_hook_sibling(report->call->slot, name)
+                        : capture_function("libamd_comgr", name);
+}
 
-static bool logging_is_off(void *library, comgr_handle info)
+static bool logging_is_off(const struct report *report, comgr_handle info)
 {
     int (*get_logging)(comgr_handle, bool *) =
-        library_lookup(library, "amd_comgr_action_info_get_logging");
+        find_function(report, "amd_comgr_action_info_get_logging");
     bool logging;
 
     return get_logging && get_logging(info, &logging) == 0 && !logging;
 }
 
 /* Returns false if the set holds no log. */
-static bool attach_log(struct report *report, void *library, comgr_handle results)
+static bool attach_log(struct report *report, comgr_handle results)
 {
     int (*count_items)(comgr_handle, int, size_t *) =
-        library_lookup(library, "amd_comgr_action_data_count");
+        find_function(report, "amd_comgr_action_data_count");
     int (*get_item)(comgr_handle, int, size_t, comgr_handle *) =
-        library_lookup(library, "amd_comgr_action_data_get_data");
-    int (*get_bytes)(comgr_handle, size_t *, char *) =
-        library_lookup(library, "amd_comgr_get_data");
-    int (*release)(comgr_handle) = library_lookup(library, "amd_comgr_release_data");
+        find_function(report, "amd_comgr_action_data_get_data");
+    int (*get_bytes)(comgr_handle, size_t *, char *) = find_function(report, "amd_comgr_get_data");
+    int (*release)(comgr_handle) = find_function(report, "amd_comgr_release_data");
     comgr_handle log;
     size_t count, size;
 
@@ -51,12 +55,9 @@ void comgr_explain(struct report *report)
     if (report->failure.native != STATUS_ERROR || !results)
         return;
 
-    void *library =
-        report->call ? library_holding(report->call->slot->target) : library_handle(&comgr);
-    bool off =
-        report->call &&
-        logging_is_off(library, (comgr_handle){report->call->registers[ACTION_INFO_ARGUMENT]});
+    bool off = report->call &&
+               logging_is_off(report, (comgr_handle){report->call->words[ACTION_INFO_ARGUMENT]});
 
-    if (library && (off || !attach_log(report, library, (comgr_handle){(uintptr_t)results})))
+    if (off || !attach_log(report, (comgr_handle){(uintptr_t)results}))
         report_finding(report, "it left no log, which amd_comgr_action_info_set_logging turns on");
 }

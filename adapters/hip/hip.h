@@ -3,7 +3,7 @@
 #define ADAPTERS_HIP_HIP_H
 
 #include "common/backend.h"
-#include "common/library.h"
+#include "elf/library.h"
 
 enum { SET_RUNTIME, SET_HIPRTC, SET_COMGR, SET_COUNT };
 

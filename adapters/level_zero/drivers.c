@@ -76,15 +76,14 @@ void drivers_note(const struct arguments *arguments)
  * it. This call counts the loader's drivers first, and then rejects the NULL. */
 static bool loader_has_driver(void)
 {
-    int (*get_table)(uint32_t, void *) =
-        library_symbol(&level_zero_loader, "zeGetGlobalProcAddrTable");
+    int (*get_table)(uint32_t, void *) = capture_function(ZE_LOADER, "zeGetGlobalProcAddrTable");
 
     return get_table && get_table(API_VERSION_1_0, NULL) != ZE_UNINITIALIZED;
 }
 
 int drivers_refresh(void)
 {
-    int (*get_drivers)(uint32_t *, void **) = library_symbol(&level_zero_loader, "zeDriverGet");
+    int (*get_drivers)(uint32_t *, void **) = capture_function(ZE_LOADER, "zeDriverGet");
     void *handles[MOST_DRIVERS] = {0};
     uint32_t count = 0;
     bool was_muted = tracer_mute(true);

@@ -2,6 +2,7 @@
 #include "level_zero/level_zero.h"
 
 #include "base/hash.h"
+#include "base/peek.h"
 
 #include <string.h>
 
@@ -29,7 +30,7 @@ struct last_seen {
 static const char *fresh_description(size_t driver, const ur_failure_t *failure)
 {
     int (*describe)(void *, const char **) =
-        library_symbol(&level_zero_loader, "zeDriverGetLastErrorDescription");
+        capture_function(ZE_LOADER, "zeDriverGetLastErrorDescription");
     struct last_seen *last_seen = report_thread_state(MOST_DRIVERS * sizeof *last_seen);
     const char *text = NULL;
 
@@ -78,21 +79,27 @@ static void add_description(struct report *report)
 static void add_build_log(struct report *report)
 {
     int (*read_log)(const void *, size_t *, char *) =
-        library_symbol(&level_zero_loader, "zeModuleBuildLogGetString");
+        capture_function(ZE_LOADER, "zeModuleBuildLogGetString");
     const void *const *made = arguments_of_kind(report->arguments, 'o');
-    const void *log = made ? *made : report->object;
+    const void *log = report->object;
     size_t size = 0;
 
+    if (made)
+        peek(&log, made, sizeof log);
     if (log && read_log && read_log(log, &size, NULL) == 0 && report_allocate_log(report, size))
         read_log(log, &size, report->log);
 }
 
 static void add_kernel_name(struct report *report)
 {
-    const struct kernel_description *description = arguments_pointer(report->arguments, 1);
+    struct kernel_description description;
+    struct text name;
 
-    if (description && description->name)
-        report_finding(report, "the name was \"%s\"", description->name);
+    text_start(&name, MESSAGE_LIMIT);
+    if (peek(&description, arguments_pointer(report->arguments, 1), sizeof description) &&
+        peek_string(&name, description.name))
+        report_finding(report, "the name was \"%s\"", name.data);
+    text_free(&name);
 }
 
 static const void *first_handle(const struct report *report)

@@ -3,7 +3,9 @@
 #define ADAPTERS_LEVEL_ZERO_LEVEL_ZERO_H
 
 #include "common/backend.h"
-#include "common/library.h"
+#include "elf/library.h"
+
+#define ZE_LOADER "libze_loader.so.1"
 
 enum { ZE_UNINITIALIZED = 0x78000001 };
 
@@ -12,7 +14,6 @@ extern const ur_code_set_t level_zero_codes;
 extern const struct call_shape level_zero_shapes[];
 
 /* adapter.c */
-extern struct library level_zero_loader;
 bool level_zero_is_captured(const char *name);
 
 /* drivers.c: the drivers, which are the platforms, and the objects made from each */
@@ -35,6 +36,8 @@ void level_zero_explain(struct report *report);
 /* tracer.c */
 /* Starts the tracer, once. The loader must be initialized. */
 void tracer_start(bool layer_is_on);
+/* Notes that the program has taken one of the loader's tables, whose calls only a tracer sees. */
+void tracer_need(void);
 /* Says whether the tracer has just recorded this thread's failure of `name`. */
 bool tracer_saw(const char *name);
 /* The tracer passes over this thread's calls while it is muted. Returns the state before. */

@@ -2,7 +2,8 @@
  * tables, as a statically linked loader makes them, which pass no exported function. */
 #include "level_zero/level_zero.h"
 
-#include <errno.h>
+#include "elf/loaded.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,12 +20,14 @@ static struct traced_call {
 static int changes_objects[CALLBACK_COUNT];
 static size_t call_count;
 static void *tracer;
+static struct library pinned = LIBRARY(ZE_LOADER);
 
-/* In this model its first use needs no memory. */
-static _Thread_local struct {
-    const struct traced_call *recorded;
+static atomic_bool is_needed, has_failed;
+
+static THREAD_LOCAL struct {
+    uint16_t recorded; /* the index of a call, plus 1 */
     bool muted;
-} thread __attribute__((tls_model("initial-exec")));
+} thread;
 
 bool tracer_mute(bool muted)
 {
@@ -36,10 +39,10 @@ bool tracer_mute(bool muted)
 
 bool tracer_saw(const char *name)
 {
-    const struct traced_call *call = thread.recorded;
+    size_t recorded = thread.recorded;
 
-    thread.recorded = NULL;
-    return call && strcmp(call->name, name) == 0;
+    thread.recorded = 0;
+    return recorded && strcmp(calls[recorded - 1].name, name) == 0;
 }
 
 __attribute__((noinline)) static void finish(const void *const *parameters, int code, size_t index)
@@ -50,7 +53,7 @@ __attribute__((noinline)) static void finish(const void *const *parameters, int 
     if (code == 0 ? drivers_count() < 2 : !report_is_failure(&level_zero_codes, code))
         return;
 
-    int saved_errno = errno;
+    KEEP_ERRNO;
 
     if (code == 0 && call->destroys) {
         drivers_forget(arguments_pointer(&arguments, 0));
@@ -62,9 +65,8 @@ __attribute__((noinline)) static void finish(const void *const *parameters, int 
                                                     .flags = UR_RECORD_HOOKED,
                                                     .call = call->name},
                                         .arguments = &arguments});
-        thread.recorded = call;
+        thread.recorded = (uint16_t)(index + 1);
     }
-    errno = saved_errno;
 }
 
 /* The layer does not tell a callback which function it follows, so each needs its own. Their
@@ -93,23 +95,28 @@ TIMES_512(DEFINE_EPILOGUE)
 
 static callback *const epilogues[CALLBACK_COUNT] = {TIMES_512(NAME_EPILOGUE)};
 
-static void trace(const char *name)
+/* The loader exports zelTracerNAMERegisterCallback for each function zeNAME that it can trace. */
+static void trace(const char *registrar)
 {
-    char registrar[HOOK_NAME_SIZE + 32];
-    size_t length = strlen(name);
+    static const char start[] = "zelTracer", end[] = "RegisterCallback";
+    const char *stem_end = strstr(registrar, end);
 
-    snprintf(registrar, sizeof registrar, "zelTracer%sRegisterCallback", name + strlen("ze"));
-
-    int (*add_callback)(void *, int, callback *) = library_symbol(&level_zero_loader, registrar);
-
-    /* The calls that start the loader always pass through its exported functions. */
-    if (!add_callback || call_count == CALLBACK_COUNT || !level_zero_is_captured(name) ||
-        strncmp(name, "zeInit", 6) == 0)
+    if (strncmp(registrar, start, strlen(start)) != 0 || !stem_end || call_count == CALLBACK_COUNT)
         return;
 
+    int (*add_callback)(void *, int, callback *) = capture_function(ZE_LOADER, registrar);
     struct traced_call *call = &calls[call_count];
+    const char *name = call->name, *stem = registrar + strlen(start);
 
-    memcpy(call->name, name, length + 1);
+    snprintf(call->name, sizeof call->name, "ze%.*s", (int)(stem_end - stem), stem);
+
+    size_t length = strlen(name);
+
+    /* The calls that start the loader always pass through its exported functions. A registrar that
+     * is for no function, such as the one for extensions, has other parameters. */
+    if (!add_callback || !capture_function(ZE_LOADER, name) || !level_zero_is_captured(name) ||
+        strncmp(name, "zeInit", 6) == 0)
+        return;
     call->shape = capture_shape(name);
     call->destroys = length > 7 && strcmp(name + length - 7, "Destroy") == 0;
     changes_objects[call_count] =
@@ -121,9 +128,22 @@ static void trace(const char *name)
  * the program. The exported functions stay hooked. */
 static void stop(void)
 {
-    int (*set_enabled)(void *, uint8_t) = library_symbol(&level_zero_loader, "zelTracerSetEnabled");
+    int (*set_enabled)(void *, uint8_t) = capture_function(ZE_LOADER, "zelTracerSetEnabled");
 
     set_enabled(tracer, false);
+}
+
+static void tell_if_unseen(void)
+{
+    if (is_needed && has_failed)
+        urlast_hook_unseen(capture_client(), "the program calls it through the loader's tables, "
+                                             "and the loader's tracing layer is off");
+}
+
+void tracer_need(void)
+{
+    is_needed = true;
+    tell_if_unseen();
 }
 
 void tracer_start(bool layer_is_on)
@@ -138,18 +158,26 @@ void tracer_start(bool layer_is_on)
     if (__atomic_exchange_n(&started, true, __ATOMIC_ACQ_REL))
         return;
 
-    int (*enable_layer)(void) = library_symbol(&level_zero_loader, "zelEnableTracingLayer");
-    int (*create)(const void *, void **) = library_symbol(&level_zero_loader, "zelTracerCreate");
-    int (*set_enabled)(void *, uint8_t) = library_symbol(&level_zero_loader, "zelTracerSetEnabled");
+    int (*enable_layer)(void) = capture_function(ZE_LOADER, "zelEnableTracingLayer");
+    int (*create)(const void *, void **) = capture_function(ZE_LOADER, "zelTracerCreate");
+    int (*set_enabled)(void *, uint8_t) = capture_function(ZE_LOADER, "zelTracerSetEnabled");
 
     if (!layer_is_on && enable_layer)
         enable_layer();
     if (!create || !set_enabled || create(&description, &tracer) != 0) {
         UR_LOG(UR_LOGGER_LEVEL_INFO,
                "the tracing layer is off, so only the loader's exported functions are hooked");
+        has_failed = true;
+        tell_if_unseen();
         return;
     }
-    urGetHookEngine()->visit_names("level_zero", trace);
-    if (set_enabled(tracer, true) == 0)
+
+    struct image loader;
+    size_t count = loaded_find_library(&loader, ZE_LOADER) ? image_count_symbols(&loader) : 0;
+
+    for (size_t i = 0; i < count; i++)
+        trace(loader.strings + loader.symbols[i].st_name);
+    /* The tracer lives in the loader, which must therefore stay. */
+    if (library_is_loaded(&pinned) && set_enabled(tracer, true) == 0)
         atexit(stop);
 }

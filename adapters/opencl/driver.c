@@ -1,49 +1,65 @@
 #include "driver.h"
 
-#include "common/library.h"
+#include "base/lock.h"
+#include "elf/library.h"
+#include "elf/loaded.h"
+#include "hook/hook.h"
 #include "state/tracked.h"
 
-#include <dlfcn.h>
-#include <pthread.h>
-#include <stdatomic.h>
 #include <string.h>
 
-static cl_icd_dispatch beneath;
-const cl_icd_dispatch *driver = &beneath;
+static struct library icd_loader = LIBRARY("libOpenCL.so.1", "libOpenCL.so");
+static cl_icd_dispatch exported;
+static _Atomic(const cl_icd_dispatch *) beneath_layer;
+LOCK_DEFINE(lock);
+
+THREAD_LOCAL const cl_icd_dispatch *driver = &exported;
 THREAD_LOCAL bool driver_probing;
 
-static struct library icd_loader = LIBRARY("libOpenCL.so.1", "libOpenCL.so");
-static atomic_bool layered;
-
-bool driver_adopt(const cl_icd_dispatch *target, size_t entries)
+void driver_note_layer(const cl_icd_dispatch *beneath)
 {
-    size_t size = entries * sizeof(void *);
-
-    if (atomic_exchange(&layered, true))
-        return false;
-    memcpy(&beneath, target, size < sizeof beneath ? size : sizeof beneath);
-    return true;
+    beneath_layer = beneath;
 }
 
-bool driver_is_layered(void)
+/* Some drivers export OpenCL's functions too. */
+static bool is_loader(const struct image *image, const void *unused)
 {
-    return layered;
+    (void)unused;
+    return image_find_function(image, "clGetPlatformIDs") &&
+           (image_matches(image, "libOpenCL", strlen("libOpenCL")) ||
+            !image_find_function(image, "clIcdGetPlatformIDsKHR"));
 }
 
-/* The program's own binding comes first: oclgrind(1) preloads a whole other implementation. */
-static void *find_function(const char *name)
+/* Other threads read the table with no lock, so it is written only when the loader has changed. */
+static void bind(void **entry, const struct image *loader, const char *name)
 {
-    void *function = dlsym(RTLD_DEFAULT, name);
+    void *function = urlast_hook_unwrap(image_find_function(loader, name));
 
-    if (function)
-        return function;
-    dlerror();
-    return library_symbol(&icd_loader, name);
+    if (*entry != function)
+        *entry = function;
 }
 
-static void bind_without_layer(void)
+ur_result_t driver_start(bool load)
 {
-#define BIND(name) beneath.name = (__typeof__(beneath.name))find_function(#name)
+    struct image loader;
+    bool found = loaded_search(&loader, is_loader, NULL);
+
+    if (!found && beneath_layer) {
+        driver = beneath_layer;
+        return UR_RESULT_SUCCESS;
+    }
+    if (!found && load) {
+        ur_result_t result = library_open(&icd_loader);
+
+        if (result != UR_RESULT_SUCCESS)
+            return result;
+        found = loaded_search(&loader, is_loader, NULL);
+    }
+    if (!found)
+        return ur_link.loader->decline(UR_RESULT_ERROR_UNINITIALIZED,
+                                       "no OpenCL library is loaded");
+    lock_take(&lock);
+#define BIND(name) bind((void **)&exported.name, &loader, #name)
     BIND(clGetPlatformIDs);
     BIND(clGetPlatformInfo);
     BIND(clGetDeviceIDs);
@@ -51,31 +67,8 @@ static void bind_without_layer(void)
     BIND(clGetProgramInfo);
     BIND(clGetProgramBuildInfo);
 #undef BIND
-}
-
-ur_result_t driver_start(bool load)
-{
-    static pthread_once_t bound = PTHREAD_ONCE_INIT;
-    cl_uint count;
-
-    if (layered)
-        return UR_RESULT_SUCCESS;
-    if (load && !find_function("clGetPlatformIDs")) {
-        ur_result_t result = library_open(&icd_loader);
-
-        if (result != UR_RESULT_SUCCESS)
-            return result;
-    }
-
-    __typeof__(clGetPlatformIDs) *start = find_function("clGetPlatformIDs");
-
-    if (!start)
-        return ur_link.loader->decline(UR_RESULT_ERROR_UNINITIALIZED,
-                                       "no OpenCL library is loaded");
-    /* After this call the layer has either been loaded or never will be. */
-    start(0, NULL, &count);
-    if (!layered)
-        pthread_once(&bound, bind_without_layer);
+    lock_drop(&lock);
+    driver = &exported;
     return UR_RESULT_SUCCESS;
 }
 

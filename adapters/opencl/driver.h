@@ -13,15 +13,14 @@
 enum { MAX_PLATFORMS = 64, MAX_DEVICES = 64 };
 
 /* The functions beneath urlast, for the call that this thread is handling. */
-extern HIDDEN const cl_icd_dispatch *driver;
+extern HIDDEN THREAD_LOCAL const cl_icd_dispatch *driver;
 /* Set while this thread asks questions of its own, whose failures the program must not hear of. */
 extern THREAD_LOCAL bool driver_probing;
 
-/* Fills in `driver` from the layer's target. Returns false if that was done before. */
-bool driver_adopt(const cl_icd_dispatch *target, size_t entries);
-bool driver_is_layered(void);
-/* Starts OpenCL, and declines if there is no ICD loader. With `load` false it must be in the
- * process already. */
+/* Notes the functions beneath the layer, for a loader that exports none of its own. */
+void driver_note_layer(const cl_icd_dispatch *beneath);
+/* Points `driver` at the process's ICD loader, for work outside a captured call, and declines if
+ * there is none. With `load` false it must be in the process already. */
 ur_result_t driver_start(bool load);
 /* Makes the platforms known to the loader, and returns how many there are. */
 cl_uint driver_add_platforms(void);

@@ -6,8 +6,8 @@ ifeq ($(HAVE_OPENCL),)
 $(call leave_out,opencl,the OpenCL adapter,ocl-icd-opencl-dev uthash-dev)
 else
 PRODUCTS += $(LIB)/urlast/liburlast_opencl.so
-$(LIB)/urlast/liburlast_opencl.so: $(EXPLAIN) $(ADAPTER_COMMON_OBJECTS) \
-		adapters/opencl/opencl.map $(CORE) \
+$(LIB)/urlast/liburlast_opencl.so: private PART_LIBS += $(HOOK_CLIENT_LIBS)
+$(LIB)/urlast/liburlast_opencl.so: $(EXPLAIN) $(HOOK_CLIENT) adapters/opencl/opencl.map \
 		$(call objects,$(wildcard adapters/opencl/*.c adapters/opencl/*/*.c))
 	$(link_module)
 endif

@@ -1,6 +1,6 @@
 /* The bridge to the plugins of DPC++ 2024, whose platforms route to their piPluginGetLastError. */
 #include "bridge/bridge.h"
-#include "common/library.h"
+#include "elf/library.h"
 #include "pi/codes.h"
 
 #include <stdatomic.h>

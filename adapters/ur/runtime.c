@@ -1,6 +1,6 @@
 #include "ur/runtime.h"
 
-#include "common/library.h"
+#include "elf/library.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

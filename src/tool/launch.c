@@ -1,5 +1,6 @@
 #include "launch.h"
 
+#include "channel.h"
 #include "output.h"
 
 #include <errno.h>
@@ -10,6 +11,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 #include <urlast/tool.h>
+
+static pid_t child;
 
 static void prepare_adapter(const char *name, ur_adapter_handle_t adapter, const char *problem,
                             void *unused)
@@ -48,7 +51,6 @@ static noreturn void become_program(char **argv, void (*in_child)(void), int too
 pid_t launch_program(char **argv, void (*in_tool)(void), void (*in_child)(void))
 {
     int ends[2], error;
-    pid_t child;
 
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0 || (child = fork()) < 0)
         output_die(EXIT_TOOL_FAILED, "cannot start a process: %s", strerror(errno));
@@ -60,10 +62,18 @@ pid_t launch_program(char **argv, void (*in_tool)(void), void (*in_child)(void))
     if (in_tool)
         in_tool();
     send(ends[0], "", 1, MSG_NOSIGNAL);
+    /* Before the exec, the hook may report that the program will not load it. */
+    for (struct pollfd started = {ends[0], POLLIN, 0}; !started.revents;)
+        channel_poll(&started, 1, -1);
     if (TEMP_FAILURE_RETRY(read(ends[0], &error, sizeof error)) == sizeof error)
         output_die(error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, "cannot run '%s': %s",
                    argv[0], strerror(error));
     close(ends[0]);
+    return child;
+}
+
+pid_t launch_pid(void)
+{
     return child;
 }
 

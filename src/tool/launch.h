@@ -11,6 +11,8 @@ void launch_prepare(void);
  * and the exec run `in_tool`, which may be NULL, and then `in_child`. The program is killed if the
  * tool is. */
 pid_t launch_program(char **argv, void (*in_tool)(void), void (*in_child)(void));
+/* The pid of the program that was launched last. It is known before its first report. */
+pid_t launch_pid(void);
 /* Ends the tool by a signal, as if that had been its own fate, but leaves no core file. */
 noreturn void launch_die_of(int signal_number);
 

@@ -153,7 +153,7 @@ static void close_inherited_files(void)
         closedir(files);
 }
 
-pid_t relay_start(char **program)
+void relay_start(char **program)
 {
     struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART};
 
@@ -171,7 +171,6 @@ pid_t relay_start(char **program)
     for (int signal_number = 1; signal_number < NSIG; signal_number++)
         sigaction(signal_number, &action, NULL);
     sigprocmask(SIG_UNBLOCK, &action.sa_mask, NULL);
-    return child;
 }
 
 int relay_wait(void)

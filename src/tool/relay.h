@@ -3,10 +3,8 @@
 #ifndef TOOL_RELAY_H
 #define TOOL_RELAY_H
 
-#include <sys/types.h>
-
 /* Starts the program and returns its pid. */
-pid_t relay_start(char **program);
+void relay_start(char **program);
 /* Serves the channel until the program ends, and returns its wait status. */
 int relay_wait(void);
 

@@ -28,7 +28,6 @@ static struct {
 } options;
 
 static bool awaits_injection, has_stderr = true;
-static pid_t program;
 
 static void read_options(int argc, char **argv)
 {
@@ -80,7 +79,7 @@ static struct report_reply on_failure(const struct failure *failure)
     struct verdict verdict = tally_add(failure, &stack);
 
     if (verdict.is_new) {
-        show_failure(stderr, failure, &stack, program);
+        show_failure(stderr, failure, &stack, launch_pid());
         verdict.reply.action = (uint8_t)action_after_showing(failure);
     }
     if (verdict.collapsed)
@@ -189,6 +188,6 @@ int command_run(int argc, char **argv)
 
     tally_start(mailbox);
     survivors_adopt();
-    program = relay_start(argv + optind);
+    relay_start(argv + optind);
     return finish(relay_wait(), mailbox);
 }

@@ -7,21 +7,43 @@ TEST_ZE_DRIVERS := $(BUILD)/tests/ze-driver/first.so $(BUILD)/tests/ze-driver/se
 REAL_CUDA := $(OPTIONAL)/cuda/cuda-compat
 HAVE_HIP := $(call have,hip/hip_runtime_api.h amd_comgr.h)
 HAVE_LEVEL_ZERO := $(call have,level_zero/ze_ddi.h)
-PACKAGES += python3 libamdhip64-dev libamd-comgr-dev libze-dev
+PACKAGES += python3 libamdhip64-dev libamd-comgr-dev libze-dev valgrind
+PACKAGES += $(if $(filter x86_64,$(shell uname -m)),libc6-i386)
 
 # Unlike a product, it can be unloaded.
-$(TEST_CUDA): $(call objects,tests/backends/test_cuda.c) tests/backends/test_cuda.map
+TEST_CUDA_STUB := $(BUILD)/tests/cuda-stub/libcuda.so.1
+$(TEST_CUDA) $(TEST_CUDA_STUB): $(call objects,tests/backends/test_cuda.c) tests/backends/test_cuda.map
 	$(call link,-shared -Wl$(comma)-soname$(comma)$(@F) -Wl$(comma)--version-script=$(lastword $^))
+# NVIDIA's stub has no start-up code either.
+$(TEST_CUDA_STUB): private PART_LIBS += -nostartfiles
 $(OBJ)/tests/backends/test_cuda.o: private override CFLAGS += -fno-lto
 
 $(BUILD)/tests/unmodified: private LINKER = $(CXX)
 $(BUILD)/tests/unmodified: private PART_LIBS += $(TEST_CUDA) -Wl,-z,now -Wl,-rpath,'$$ORIGIN/cuda-driver'
-$(BUILD)/tests/unmodified: $(call objects,tests/backends/unmodified.cpp) $(TEST_CUDA)
+$(BUILD)/tests/unmodified: $(call objects,tests/backends/programs/unmodified.cpp) $(TEST_CUDA)
 	$(call link)
 
 TESTS += hook
 $(eval $(call suite,hook,tests/backends/hook.c tests/backends/launch.c $(BACKEND_SUPPORT)))
 test-hook: $(TEST_CUDA) $(BUILD)/tests/unmodified
+
+$(BUILD)/tests/hooked-acts: $(call objects,tests/backends/programs/acts.c)
+	$(call link)
+$(BUILD)/tests/static-runtime: $(call objects,tests/backends/programs/static_runtime.c)
+	$(call link)
+$(BUILD)/tests/waiting-plugin.so: private PART_LIBS += $(TEST_CUDA) -Wl,-rpath,'$$ORIGIN/cuda-driver'
+$(BUILD)/tests/waiting-plugin.so: $(call objects,tests/backends/programs/waiting_plugin.c) $(TEST_CUDA)
+	$(link_library)
+$(BUILD)/tests/unsupported/liburlast-hook.so: $(HOOK_OBJECTS) $(call processor_objects,unsupported) \
+		$(HOOK_SHARED) adapters/hook/hook.map
+	$(link_library)
+
+ifdef HAVE_TOOL
+PLAIN_TESTS += hook-watched
+$(eval $(call suite,hook-watched,tests/backends/watched.c))
+test-hook-watched: $(TEST_CUDA) $(TEST_CUDA_STUB) $(addprefix $(BUILD)/tests/,hooked-acts \
+	static-runtime waiting-plugin.so unsupported/liburlast-hook.so)
+endif
 
 # This suite replaces malloc, so it cannot run under a sanitizer.
 PLAIN_TESTS += hook-memory

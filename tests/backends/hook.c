@@ -5,6 +5,7 @@
 #include <alloca.h>
 #include <dlfcn.h>
 #include <errno.h>
+#include <setjmp.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <ucontext.h>
@@ -99,7 +100,7 @@ static double weigh_below(__typeof__(cuTestWeigh) *weigh, size_t depth)
     double sum = 0;
 
     *gap = 0;
-    for (long i = 0; i < 16; i++)
+    for (long i = 0; i < TEST_CUDA_WORDS; i++)
         rest.words[i] = 100 + i * i;
     weigh(&sum, 3, 5, 7, 11, 13, rest, 0.5, 0.25f);
     return sum;
@@ -146,6 +147,125 @@ TEST(call_at_the_very_top_of_a_coroutine_stack_is_safe)
         swapcontext(&here, &coroutine);
     }
     ck_assert_uint_eq(records_made(), 2);
+}
+END_TEST
+
+static __typeof__(cuTestCallBack) *call_back;
+static __typeof__(cuInit) *init_in_callback;
+
+/* An optimizing compiler makes this call a jump. */
+static int fail_in_a_tail_call(void)
+{
+    return init_in_callback(1);
+}
+
+/* The driver also calls cuInit itself, through a reference that is bound lazily. */
+TEST(callbacks_tail_call_is_the_programs_own)
+{
+    enable_capture("cuda");
+    init_in_callback = FUNCTION(cuInit);
+    FUNCTION(cuTestRecover)();
+    ck_assert_int_eq(FUNCTION(cuTestCallBack)(fail_in_a_tail_call), 0);
+    assert_failure("cuda", "cuInit", 1, "CUDA_ERROR_INVALID_VALUE");
+    ck_assert_uint_eq(records_made(), 1);
+}
+END_TEST
+
+static ucontext_t scheduler, coroutines[2];
+static size_t running;
+
+static int yield(void)
+{
+    swapcontext(&coroutines[running], &scheduler);
+    return 0;
+}
+
+static void call_and_fail(void)
+{
+    init_in_callback(call_back(yield) + 1U);
+}
+
+static void finish_coroutine(size_t index)
+{
+    swapcontext(&scheduler, &coroutines[index]);
+    assert_failure("cuda", "cuInit", 1, "CUDA_ERROR_INVALID_VALUE");
+}
+
+TEST(calls_may_end_out_of_order_and_on_another_thread)
+{
+    static char stacks[COUNT(coroutines)][1 << 17];
+
+    skip_if_sanitized("the sanitizers do not follow swapcontext");
+    enable_capture("cuda");
+    call_back = FUNCTION(cuTestCallBack);
+    init_in_callback = FUNCTION(cuInit);
+    for (running = 0; running < COUNT(coroutines); running++) {
+        getcontext(&coroutines[running]);
+        coroutines[running].uc_stack =
+            (stack_t){.ss_sp = stacks[running], .ss_size = sizeof *stacks};
+        coroutines[running].uc_link = &scheduler;
+        makecontext(&coroutines[running], call_and_fail, 0);
+        swapcontext(&scheduler, &coroutines[running]);
+    }
+    run_threads(1, finish_coroutine);
+    finish_coroutine(1);
+}
+END_TEST
+
+static jmp_buf way_out;
+
+static int jump_out(void)
+{
+    longjmp(way_out, 1);
+}
+
+TEST(calls_go_on_after_one_is_left_by_longjmp)
+{
+    enable_capture("cuda");
+    for (volatile int i = 0; i < 1000; i++)
+        if (!setjmp(way_out))
+            FUNCTION(cuTestCallBack)(jump_out);
+    ck_assert_int_eq(FUNCTION(cuInit)(1), 1);
+    ck_assert_uint_eq(records_made(), 1);
+}
+END_TEST
+
+TEST(dladdr_names_the_backend_and_the_function)
+{
+    Dl_info bare, hooked, inside;
+    char *function = (char *)FUNCTION(cuTestReturn);
+
+    ck_assert(dladdr(function, &bare));
+    enable_capture("cuda");
+    ck_assert(dladdr((void *)FUNCTION(cuTestReturn), &hooked));
+    ck_assert_str_eq(hooked.dli_fname, bare.dli_fname);
+    ck_assert_ptr_eq(hooked.dli_fbase, bare.dli_fbase);
+    ck_assert_str_eq(hooked.dli_sname, "cuTestReturn");
+    ck_assert_ptr_eq(hooked.dli_saddr, (void *)FUNCTION(cuTestReturn));
+    ck_assert(dladdr(function + 1, &inside));
+    ck_assert_str_eq(inside.dli_sname, "cuTestReturn");
+}
+END_TEST
+
+TEST(failure_leaves_dlerror_alone)
+{
+    enable_capture("cuda");
+
+    __typeof__(cuInit) *init = FUNCTION(cuInit);
+
+    ck_assert_ptr_null(dlopen("libabsent.so", RTLD_NOW));
+    init(1);
+    assert_contains(dlerror(), "libabsent.so");
+}
+END_TEST
+
+TEST(wild_string_is_shown_as_an_address)
+{
+    void *function;
+
+    enable_capture("cuda");
+    FUNCTION(cuModuleGetFunction)(&function, NULL, (const char *)16);
+    assert_contains(last_record("cuda")->message, "name 0x10");
 }
 END_TEST
 

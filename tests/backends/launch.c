@@ -54,13 +54,6 @@ TEST(tool_reports_the_programs_own_function)
 }
 END_TEST
 
-TEST(core_is_loaded_by_the_first_call)
-{
-    prepare_all();
-    ck_assert_str_eq(run("%s lazily", UNMODIFIED).out, "before 0, after 1\n");
-}
-END_TEST
-
 TEST(shell_gets_one_library_and_no_backend)
 {
     prepare_all();
@@ -84,14 +77,15 @@ TEST(users_entries_are_kept_and_ours_added_once)
 {
     setenv("LD_PRELOAD", "libm.so.6 libresolv.so.2", 1);
     setenv("ASAN_OPTIONS", "detect_leaks=0:", 1);
-    setenv("CUDA_INJECTION64_PATH", "/profiler.so", 1);
     prepare_all();
     prepare_all();
     ck_assert_str_eq(getenv("LD_PRELOAD"), format("libm.so.6 libresolv.so.2:%s",
                                                   build_path("lib/urlast/liburlast-hook.so")));
-    ck_assert_str_eq(getenv("URLAST_HOOKS"), "cuda:hip:level_zero");
+    ck_assert_str_eq(getenv("URLAST_HOOKS"),
+                     "cuda=libcuda,libcudart,libnvrtc,libnvJitLink:"
+                     "hip=libamdhip64,libhiprtc,libamd_comgr:level_zero=libze_loader");
     ck_assert_str_eq(getenv("ASAN_OPTIONS"), "detect_leaks=0:verify_asan_link_order=0");
-    ck_assert_str_eq(getenv("CUDA_INJECTION64_PATH"), "/profiler.so");
+    ck_assert_ptr_null(getenv("CUDA_INJECTION64_PATH"));
 }
 END_TEST
 
@@ -106,7 +100,7 @@ TEST(missing_adapter_is_reported_once_and_the_program_runs)
             UNMODIFIED);
 
     ck_assert_str_eq(outcome.out, bare);
-    assert_contains(outcome.err, "urlast: cannot capture cuda: ");
+    assert_contains(outcome.err, "urlast: cuda is not watched: ");
     ck_assert_uint_eq(count_of(outcome.err, "\n"), 1);
 }
 END_TEST

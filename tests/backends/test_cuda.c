@@ -71,6 +71,14 @@ int cuLaunchKernel(void *function, unsigned grid_x, unsigned grid_y, unsigned gr
     return block_x * block_y * block_z > 1024 ? fail(1, __func__, "Block too large") : 0;
 }
 
+int cuModuleGetFunction(void **function, void *module, const char *name)
+{
+    if (!module)
+        return 400;
+    *function = (void *)name;
+    return 0;
+}
+
 int cuCtxGetDevice(int *device)
 {
     return get_device(device);
@@ -110,7 +118,8 @@ int cuTestRecover(void)
 
 int cuTestCallBack(int (*callback)(void))
 {
-    return callback();
+    callback();
+    return 0;
 }
 
 int cuTestWeigh(double *sum, long a, long b, long c, long d, long e, struct test_cuda_words rest,
@@ -118,7 +127,7 @@ int cuTestWeigh(double *sum, long a, long b, long c, long d, long e, struct test
 {
     long whole = a + 2 * b + 3 * c + 4 * d + 5 * e;
 
-    for (long i = 0; i < 16; i++)
+    for (long i = 0; i < TEST_CUDA_WORDS; i++)
         whole += (6 + i) * rest.words[i];
     *sum = (double)whole + 22 * f + 23 * g;
     return 0;

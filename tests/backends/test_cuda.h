@@ -12,11 +12,11 @@ extern "C" {
 #pragma GCC visibility push(default)
 
 #define cuMemAlloc cuMemAlloc_v2
-enum { TEST_CUDA_MEMORY = 1 << 20 };
+enum { TEST_CUDA_MEMORY = 1 << 20, TEST_CUDA_WORDS = 700 };
 
 typedef void test_cuda_log(void *data, int level, char *text, size_t length);
 struct test_cuda_words {
-    long words[16];
+    long words[TEST_CUDA_WORDS];
 };
 struct test_cuda_pair {
     long low, high;
@@ -29,6 +29,8 @@ int cuMemAlloc(void **pointer, size_t size);
 int cuLaunchKernel(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                    unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared,
                    void *stream, void **parameters, void **extra);
+/* Refuses a NULL module without reading the name. */
+int cuModuleGetFunction(void **function, void *module, const char *name);
 /* Always says that there is no context. */
 int cuCtxGetDevice(int *device);
 /* Gives cuInit, cuMemAlloc or cuCtxGetDevice, at an address that is not the exported one. */
@@ -41,6 +43,7 @@ int cuTestReturn(int code);
 int cuTestLog(int level, const char *line);
 /* Succeeds after an inner call to cuInit has failed. */
 int cuTestRecover(void);
+/* Succeeds whatever the callback returns. */
 int cuTestCallBack(int (*callback)(void));
 /* Stores a sum in which each argument has a weight of its own. */
 int cuTestWeigh(double *sum, long a, long b, long c, long d, long e, struct test_cuda_words rest,

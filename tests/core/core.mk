@@ -1,5 +1,6 @@
 TESTS += core
 $(eval $(call suite,core,$(wildcard tests/core/*.c)))
+$(BUILD)/tests/core: $(BASE)
 test-core: $(BUILD)/tests/liburlast_sample.so $(BUILD)/tests/log-steps $(BUILD)/tests/unload \
 	$(call objects,tests/core/programs/leaks.c)
 

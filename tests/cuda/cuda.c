@@ -143,16 +143,15 @@ TEST(reason_of_another_call_is_not_used)
 }
 END_TEST
 
-TEST(runtimes_probes_are_no_failures)
+TEST(address_from_the_driver_is_hooked_and_a_missing_one_is_no_failure)
 {
-    int device;
-
     enable_capture("cuda");
     ck_assert_ptr_null(address_of("cuFromTheFuture"));
-    ck_assert_int_eq(((__typeof__(cuCtxGetDevice) *)address_of("cuCtxGetDevice"))(&device), 201);
     ck_assert_uint_eq(records_made(), 0);
-    cuCtxGetDevice(&device);
-    assert_contains(message(), "No context is current");
+    ck_assert_ptr_eq(address_of("cuMemAlloc"), address_of("cuMemAlloc"));
+    ((__typeof__(cuMemAlloc) *)address_of("cuMemAlloc"))(&memory, 1 << 30);
+    assert_contains(message(), "size 1073741824");
+    ck_assert_uint_eq(records_made(), 1);
 }
 END_TEST
 

@@ -109,16 +109,6 @@ TEST(enabling_in_time_does_not_start_opencl)
 }
 END_TEST
 
-TEST(enabling_too_late_says_so)
-{
-    install_drivers();
-    use_platform(POCL);
-    ck_assert_int_eq(urEnableCapture(adapter), UR_RESULT_ERROR_INVALID_OPERATION);
-    assert_contains(urGetLoaderError(), "too late");
-    assert_contains(urGetLoaderError(), "before the first OpenCL call");
-}
-END_TEST
-
 TEST(children_inherit_the_users_layer_and_ours)
 {
     start(POCL);
@@ -157,7 +147,7 @@ TEST(newer_loaders_get_every_function_of_the_header)
         if (!strstr(name, "D3D") && !strstr(name, "DX9") && !strstr(name, "clUnloadCompiler"))
             ck_assert_msg(((void *const *)table)[i], "%s is not wrapped", name);
     }
-    ck_assert_int_eq(init(entries, &target, &given, &table, NULL), CL_INVALID_OPERATION);
+    ck_assert_int_eq(init(entries, table, &given, &table, NULL), CL_INVALID_OPERATION);
 }
 END_TEST
 

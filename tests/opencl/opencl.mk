@@ -10,6 +10,8 @@ $(OPENCL_FAULTS): $(call objects,tests/opencl/fault_layer.c)
 	$(link_library)
 $(OPENCL_PLAIN): $(call objects,tests/opencl/programs/plain.c)
 	$(link_program)
+$(BUILD)/tests/opencl-reloading: $(call objects,tests/opencl/programs/reloading.c)
+	$(call link)
 $(OPENCL_PLAIN) $(BUILD)/bench/opencl: private PART_LIBS += -lOpenCL
 
 $(OPENCL_LEAKY): $(call objects,tests/opencl/programs/leaky.c)
@@ -21,7 +23,7 @@ $(eval $(call suite,opencl,$(filter-out $(addprefix %/,fault_layer.c exhaustion.
 $(eval $(call suite,opencl-memory,tests/opencl/exhaustion.c tests/opencl/fixture.c))
 $(BUILD)/tests/opencl $(BUILD)/tests/opencl-memory: $(OPENCL_FAULTS) $(OPENCL_CODES_OBJECT)
 $(BUILD)/tests/opencl $(BUILD)/tests/opencl-memory: private PART_LIBS += -lOpenCL -Wl,-rpath,'$$ORIGIN'
-test-opencl: $(OPENCL_PLAIN)
+test-opencl: $(OPENCL_PLAIN) $(BUILD)/tests/opencl-reloading
 test-opencl: private TEST_ENV += LSAN_OPTIONS=print_suppressions=0 TSAN_OPTIONS=atexit_sleep_ms=0
 test-opencl: $(if $(SANITIZE),,$(OPENCL_LEAKY))
 TESTS += opencl
@@ -33,12 +35,11 @@ endif
 ifneq ($(call have_optional,pocl),)
 test-opencl: private TEST_ENV += TEST_NEW_POCL_DRIVER=$(OPTIONAL)/pocl/lib/libpocl.so
 endif
-
 OPTIONAL_SETS += nvidia-opencl
 OPTIONAL_nvidia-opencl := cuda-opencl
-NVIDIA_LOADER := $(OPTIONAL)/nvidia-opencl/targets/x86_64-linux/lib/libOpenCL.so.1
 ifneq ($(call have_optional,nvidia-opencl),)
-test-opencl: private TEST_ENV += TEST_NVIDIA_LOADER=$(NVIDIA_LOADER)
+test-opencl: private TEST_ENV += \
+	TEST_NVIDIA_LOADER=$(OPTIONAL)/nvidia-opencl/targets/x86_64-linux/lib/libOpenCL.so.1
 endif
 
 $(eval $(call suite,piglit,tests/opencl/piglit.c))

@@ -97,7 +97,9 @@ void check_platforms(struct why *why)
 {
     cl_uint count = 0;
 
-    if (why->platform || why->code == CL_INVALID_VALUE || is_shortage(why->code))
+    /* Other codes may come before OpenCL has started, and asking would start it. */
+    if (why->platform || (why->code != CL_PLATFORM_NOT_FOUND_KHR &&
+                          why->code != CL_INVALID_PLATFORM && why->code != CL_DEVICE_NOT_FOUND))
         return;
 
     cl_int code = driver->clGetPlatformIDs(0, NULL, &count);

@@ -3,7 +3,6 @@
 #include "extension_calls.h"
 #include "layer.h"
 #include "opencl/state/startup.h"
-#include "opencl/state/unseen.h"
 #include "wrapper.h"
 
 #include <string.h>
@@ -11,20 +10,29 @@
 enum { DRIVERS = 4 };
 enum form { FORM_ANY, FORM_WITHOUT_PROPERTIES, FORM_WITH_PROPERTIES };
 
+struct target {
+    void *_Atomic function;
+    _Atomic(const cl_icd_dispatch *) beneath; /* of the route that it was last looked up through */
+};
+
 struct extension {
     const char *name;
     enum form form;
-    void *_Atomic *targets;
+    struct target *targets;
     void *thunks[DRIVERS];
 };
 
 #define DEFINE_AS(id, shape, name, fields, ...) \
-    static void *_Atomic targets_##id[DRIVERS]; \
+    static struct target targets_##id[DRIVERS]; \
     WITH_SHAPE(DEFINE_WRAPPER, shape, id, #name, fields, __VA_ARGS__) \
-    WITH_SHAPE(DEFINE_THUNK, shape, id, id##_0, targets_##id[0], __VA_ARGS__) \
-    WITH_SHAPE(DEFINE_THUNK, shape, id, id##_1, targets_##id[1], __VA_ARGS__) \
-    WITH_SHAPE(DEFINE_THUNK, shape, id, id##_2, targets_##id[2], __VA_ARGS__) \
-    WITH_SHAPE(DEFINE_THUNK, shape, id, id##_3, targets_##id[3], __VA_ARGS__)
+    WITH_SHAPE(DEFINE_THUNK, shape, id, id##_0, targets_##id[0].beneath, targets_##id[0].function, \
+               __VA_ARGS__) \
+    WITH_SHAPE(DEFINE_THUNK, shape, id, id##_1, targets_##id[1].beneath, targets_##id[1].function, \
+               __VA_ARGS__) \
+    WITH_SHAPE(DEFINE_THUNK, shape, id, id##_2, targets_##id[2].beneath, targets_##id[2].function, \
+               __VA_ARGS__) \
+    WITH_SHAPE(DEFINE_THUNK, shape, id, id##_3, targets_##id[3].beneath, targets_##id[3].function, \
+               __VA_ARGS__)
 #define DEFINE_ANY(shape, name, ...) DEFINE_AS(any_##name, shape, name, __VA_ARGS__)
 #define DEFINE_OLD(shape, name, ...) DEFINE_AS(old_##name, shape, name, __VA_ARGS__)
 #define DEFINE_NEW(shape, name, ...) DEFINE_AS(new_##name, shape, name, __VA_ARGS__)
@@ -85,12 +93,13 @@ static void *take_thunk(const struct extension *extension, void *target)
     for (size_t i = 0; i < DRIVERS; i++) {
         void *holder = NULL;
 
-        if (atomic_compare_exchange_strong(&extension->targets[i], &holder, target) ||
-            holder == target)
+        if (atomic_compare_exchange_strong(&extension->targets[i].function, &holder, target) ||
+            holder == target) {
+            extension->targets[i].beneath = driver;
             return extension->thunks[i];
+        }
     }
-    unseen_note_function(extension->name);
-    return target;
+    return hooked_follow(extension->name, target);
 }
 
 void extensions_wrap(struct call *call)
@@ -108,5 +117,5 @@ void extensions_wrap(struct call *call)
         }
     }
     if (call->result)
-        unseen_note_function(name);
+        call->result = hooked_follow(name, call->result);
 }

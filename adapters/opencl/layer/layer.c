@@ -1,21 +1,9 @@
-/* The entry points that an ICD loader looks for, and the table of wrappers that it gets. */
+/* The entry points that an ICD loader looks for in a layer. */
 #include "layer.h"
 
-#include "common/environment.h"
-#include "core_calls.h"
-#include "wrapper.h"
+#include "launch/environment.h"
 
-#include <errno.h>
 #include <string.h>
-
-#define DEFINE(shape, name, fields, ...) \
-    WITH_SHAPE(DEFINE_WRAPPER, shape, name, #name, fields, __VA_ARGS__) \
-    WITH_SHAPE(DEFINE_THUNK, shape, name, layer_##name, (void *)driver->name, __VA_ARGS__)
-CORE_CALLS(DEFINE)
-
-/* The assignments are not cast, so the compiler checks each row against OpenCL's headers. */
-#define INSTALL(shape, name, ...) .name = layer_##name,
-static const cl_icd_dispatch wrappers = {CORE_CALLS(INSTALL)};
 
 URLAST_API cl_int CL_API_CALL clGetLayerInfo(cl_layer_info param_name, size_t param_value_size,
                                              void *param_value, size_t *param_value_size_ret)
@@ -35,17 +23,59 @@ URLAST_API cl_int CL_API_CALL clGetLayerInfo(cl_layer_info param_name, size_t pa
     return CL_SUCCESS;
 }
 
-static cl_int start(cl_uint num_entries, const cl_icd_dispatch *target)
+/* Returns the route for the loader, or NULL. */
+static struct route *take_route(const void *loader, size_t entries, const cl_icd_dispatch *target)
 {
-    if (!driver_adopt(target, num_entries))
-        return CL_INVALID_OPERATION;
+    /* The hook must know of the loader now, so that it leaves this one to the layer for good. */
+    urlast_hook_connect(&opencl_client);
+
+    struct hook_module *hooked = urlast_hook_module(loader);
+    struct route *route = routes_claim(loader);
+
+    if (!route) {
+        urlast_hook_unseen(&opencl_client, TOO_MANY_LOADERS);
+        return NULL;
+    }
+    /* A layer beneath itself would call itself for ever. */
+    if (target->clGetPlatformIDs == route_wrappers[route - routes].clGetPlatformIDs)
+        return NULL;
+    route->is_layered = route->is_started = true;
+    if (hooked) {
+        hooked->data = route;
+        urlast_hook_stand_aside(hooked);
+    }
+    route->beneath = (cl_icd_dispatch){0};
+    memcpy(&route->beneath, target, entries * sizeof(void *));
+    return route;
+}
+
+static cl_int start(const void *loader, cl_uint num_entries, const cl_icd_dispatch *target,
+                    cl_uint *num_entries_ret, const cl_icd_dispatch **layer_dispatch_ret)
+{
+    KEEP_ERRNO;
+    /* Explanations make OpenCL 1.2 calls. */
+    const size_t needed = offsetof(cl_icd_dispatch, clCreateFromGLTexture) / sizeof(void *);
+    cl_uint entries = num_entries < DISPATCH_ENTRIES ? num_entries : DISPATCH_ENTRIES;
+
+    if (!target || !num_entries_ret || !layer_dispatch_ret || entries < needed)
+        return CL_INVALID_VALUE;
     if (urAttachAdapter(urGetAdapterOps()) != UR_RESULT_SUCCESS)
         return CL_INVALID_OPERATION;
+
+    const struct route *route = take_route(loader, entries, target);
+
+    if (!route)
+        return CL_INVALID_OPERATION;
+    driver = &route->beneath;
+    driver_note_layer(driver);
     driver_add_platforms();
+    hooked_note_route_started();
     /* ocl-icd cuts the variable at its first ':', so children would inherit one layer alone. */
     if (getenv("OPENCL_LAYERS"))
         environment_add_own("OPENCL_LAYERS", NULL);
     UR_LOG(UR_LOGGER_LEVEL_INFO, "the layer is capturing OpenCL calls");
+    *num_entries_ret = entries;
+    *layer_dispatch_ret = &route_wrappers[route - routes];
     return CL_SUCCESS;
 }
 
@@ -54,22 +84,8 @@ URLAST_API cl_int CL_API_CALL clInitLayer(cl_uint num_entries,
                                           cl_uint *num_entries_ret,
                                           const cl_icd_dispatch **layer_dispatch_ret)
 {
-    /* Explanations make OpenCL 1.2 calls. */
-    const size_t needed = offsetof(cl_icd_dispatch, clCreateFromGLTexture) / sizeof(void *);
-    const cl_uint known = sizeof wrappers / sizeof(void *);
-
-    if (!target_dispatch || !num_entries_ret || !layer_dispatch_ret || num_entries < needed)
-        return CL_INVALID_VALUE;
-
-    int saved_errno = errno;
-    cl_int code = start(num_entries, target_dispatch);
-
-    errno = saved_errno;
-    if (code == CL_SUCCESS) {
-        *num_entries_ret = num_entries < known ? num_entries : known;
-        *layer_dispatch_ret = &wrappers;
-    }
-    return code;
+    return start(__builtin_return_address(0), num_entries, target_dispatch, num_entries_ret,
+                 layer_dispatch_ret);
 }
 
 /* Newer loaders call this one; Debian 12's headers lack it. No property is defined yet. */
@@ -86,5 +102,6 @@ cl_int CL_API_CALL clInitLayerWithProperties(cl_uint num_entries,
                                              const cl_properties *properties)
 {
     (void)properties;
-    return clInitLayer(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret);
+    return start(__builtin_return_address(0), num_entries, target_dispatch, num_entries_ret,
+                 layer_dispatch_ret);
 }

@@ -78,12 +78,14 @@
 #define REPEAT_NOTHING(id) NULL
 
 /* Queries and arguments take a few nanoseconds, so they get a struct call only if they fail. */
-#define SHORT_CUT_STATUS(id, function, ...) \
+#define SHORT_CUT_STATUS(id, beneath, function, ...) \
     if (is_quick(&entry_##id) && !UR_INJECTING(ur_link)) { \
         union value values[] = {EACH(STORED, __VA_ARGS__)}; \
         cl_int code = invoke_##id(function, values); \
-        if (__builtin_expect(code != CL_SUCCESS, 0)) \
+        if (__builtin_expect(code != CL_SUCCESS, 0)) { \
+            driver = beneath; \
             return call_failed_with(&entry_##id, values, function, code); \
+        } \
         note_argument(&entry_##id, values); \
         return CL_SUCCESS; \
     }
@@ -148,12 +150,13 @@
         RUN_##family(id); \
     }
 
-/* Defines `thunk`, which has OpenCL's signature and wraps `function`. */
-#define DEFINE_THUNK(family, type, last_declared, last_named, id, thunk, function, ...) \
+/* Defines `thunk`, which has OpenCL's signature and wraps `function`. `beneath` is its route's
+ * table. */
+#define DEFINE_THUNK(family, type, last_declared, last_named, id, thunk, beneath, function, ...) \
     static type CL_API_CALL thunk(EACH(DECLARED, __VA_ARGS__) UNWRAP last_declared) \
     { \
-        SHORT_CUT_##family(id, function, __VA_ARGS__) \
-            RETURN_##family wrap_##id(function, EACH(NAMED, __VA_ARGS__) UNWRAP last_named); \
+        SHORT_CUT_##family(id, beneath, function, __VA_ARGS__) driver = beneath; \
+        RETURN_##family wrap_##id(function, EACH(NAMED, __VA_ARGS__) UNWRAP last_named); \
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
 

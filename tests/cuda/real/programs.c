@@ -44,7 +44,10 @@ END_TEST
 TEST_EACH(either_way_in_is_enough, 2)
 {
     prepare_launch("cuda");
-    unsetenv(_i ? "LD_PRELOAD" : "CUDA_INJECTION64_PATH");
+    if (_i) {
+        unsetenv("LD_PRELOAD");
+        setenv("CUDA_INJECTION64_PATH", build_path("lib/urlast/liburlast_cuda.so"), 1);
+    }
     assert_contains(run("%s", build_path("tests/cuda-static")).err, "cuInit: CUDA_ERROR_NO_DEVICE");
 }
 END_TEST

@@ -1,8 +1,9 @@
 /* Naming an adapter's own files in the environment. Nothing here changes errno. */
-#ifndef ADAPTERS_COMMON_ENVIRONMENT_H
-#define ADAPTERS_COMMON_ENVIRONMENT_H
+#ifndef ADAPTERS_LAUNCH_ENVIRONMENT_H
+#define ADAPTERS_LAUNCH_ENVIRONMENT_H
 
-#include <limits.h>
+#include "hook/hook.h"
+
 #include <urlast/adapter.h>
 
 /* Adds the absolute path of `sibling`, a file beside this library, or of this library itself for
@@ -10,10 +11,9 @@
  * install's copy of it is dropped. Declines if there is no such file or the list cannot hold the
  * path. For LD_PRELOAD it also extends ASAN_OPTIONS. */
 ur_result_t environment_add_own(const char *variable, const char *sibling);
-bool environment_lists_own(const char *variable);
 
 /* Has the programs that this one starts preload liburlast-hook.so for this adapter. */
-ur_result_t environment_preload_hook(void);
+ur_result_t environment_preload_hook(const struct hook_client *client);
 
 /* setenv that declines on failure. */
 ur_result_t environment_set(const char *variable, const char *value);

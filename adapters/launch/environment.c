@@ -1,9 +1,11 @@
-#include "common/environment.h"
+#include "launch/environment.h"
 
-#include "common/hook/hook.h"
+#include "base/setting.h"
+#include "base/text.h"
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <limits.h>
 #include <link.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,10 +36,9 @@ static ur_result_t decline_no_memory(const char *variable)
 
 ur_result_t environment_set(const char *variable, const char *value)
 {
-    int saved_errno = errno;
+    KEEP_ERRNO;
     bool done = setenv(variable, value, 1) == 0;
 
-    errno = saved_errno;
     return done ? UR_RESULT_SUCCESS : decline_no_memory(variable);
 }
 
@@ -125,33 +126,43 @@ static ur_result_t add_preload(char *path)
 
 ur_result_t environment_add_own(const char *variable, const char *sibling)
 {
-    int saved_errno = errno;
+    KEEP_ERRNO;
     char path[PATH_MAX];
     ur_result_t result = find_own_path(sibling, path);
 
     if (result == UR_RESULT_SUCCESS)
         result = strcmp(variable, "LD_PRELOAD") == 0 ? add_preload(path) : add_path(variable, path);
-    errno = saved_errno;
     return result;
 }
 
-bool environment_lists_own(const char *variable)
+/* Writes the client's entry of HOOK_VARIABLE after those of the other adapters. */
+static void list_hooks(struct text *list, const struct hook_client *client)
 {
-    int saved_errno = errno;
-    char path[PATH_MAX];
-    bool listed = find_own_path(NULL, path) == UR_RESULT_SUCCESS && is_listed(variable, path);
+    for (struct span rest = setting_read_unless_off(HOOK_VARIABLE); rest.length;) {
+        struct span entry = span_split(&rest, ':'), signs = entry;
 
-    errno = saved_errno;
-    return listed;
+        if (entry.length && !span_is(span_split(&signs, '='), client->name))
+            text_append_format(list, "%.*s:", SPAN_ARGS(entry));
+    }
+    text_append_string(list, client->name);
+    for (const struct hook_library *library = client->libraries; library->stem; library++)
+        text_append_format(list, "%c%s", library == client->libraries ? '=' : ',', library->stem);
+    for (const char *const *lookup = client->lookups; lookup && *lookup; lookup++)
+        text_append_format(list, ",%s", *lookup);
 }
 
-ur_result_t environment_preload_hook(void)
+ur_result_t environment_preload_hook(const struct hook_client *client)
 {
-    int saved_errno = errno;
     ur_result_t result = environment_add_own("LD_PRELOAD", HOOK_LIBRARY);
+    struct text list;
 
-    if (result == UR_RESULT_SUCCESS)
-        result = add_path(HOOK_VARIABLE, urGetAdapterOps()->name);
-    errno = saved_errno;
+    if (result != UR_RESULT_SUCCESS)
+        return result;
+    text_start(&list, MESSAGE_LIMIT);
+    list_hooks(&list, client);
+    result =
+        list.lost ? decline_no_memory(HOOK_VARIABLE) : environment_set(HOOK_VARIABLE, list.data);
+    text_free(&list);
+    urlast_hook_follow_children();
     return result;
 }

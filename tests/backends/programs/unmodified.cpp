@@ -20,25 +20,13 @@ static void throw_through_the_driver()
     }
 }
 
-__attribute__((constructor)) static void before_main(int count, char **)
+__attribute__((constructor)) static void before_main()
 {
-    if (count == 1)
-        cuTestReturn(5);
+    cuTestReturn(5);
 }
 
-static bool is_loaded(const char *library)
+int main()
 {
-    return dlopen(library, RTLD_LAZY | RTLD_NOLOAD) != nullptr;
-}
-
-int main(int count, char **)
-{
-    if (count > 1) {
-        std::printf("before %d", is_loaded("liburlast.so.0"));
-        cuInit(0);
-        std::printf(", after %d\n", is_loaded("liburlast.so.0"));
-        return 0;
-    }
     std::printf("%d %d\n", cuInit(3), stored_pointer(700));
     std::printf("weak %d, dlsym %d\n", hipInit != nullptr,
                 dlsym(RTLD_DEFAULT, "zeInit") != nullptr);

@@ -1,6 +1,7 @@
-/* A backend's library, opened at run time. Nothing here changes errno or leaves text in dlerror. */
-#ifndef ADAPTERS_COMMON_LIBRARY_H
-#define ADAPTERS_COMMON_LIBRARY_H
+/* A backend's library that an adapter opens, or keeps loaded, for calls of its own. Nothing here
+ * changes errno or leaves text in dlerror. To explain a hooked call, use loaded.h. */
+#ifndef ADAPTERS_ELF_LIBRARY_H
+#define ADAPTERS_ELF_LIBRARY_H
 
 #include <urlast/adapter.h>
 
@@ -19,15 +20,10 @@ struct library {
 
 /* Says whether the library is in the process, in any scope. It loads nothing. */
 bool library_is_loaded(struct library *library);
-/* The same, giving its handle or NULL. */
-void *library_handle(struct library *library);
 /* Loads the library unless it is in the process. Declines with the dynamic linker's reason. */
 ur_result_t library_open(struct library *library);
 /* Returns NULL if the library is not in the process or lacks the symbol. It loads nothing. */
 void *library_symbol(struct library *library, const char *name);
-
-/* Returns a handle for dlsym on the loaded object that holds `address`, and keeps it loaded. */
-void *library_holding(const void *address);
 /* dlsym, except that a NULL handle finds nothing. */
 void *library_lookup(void *handle, const char *name);
 

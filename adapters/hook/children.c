@@ -1,0 +1,259 @@
+#include "hook/children.h"
+
+#include "hook/adapters.h"
+#include "hook/executable.h"
+#include "hook/inheritance.h"
+#include "report/unseen.h"
+
+#include <spawn.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Any slot of the C library, by which the real functions are found. */
+static const struct hook_slot *_Atomic libc;
+
+#define REAL(name) ((__typeof__(name) *)urlast_hook_sibling(libc, #name))
+
+struct child {
+    const char *file; /* NULL if `descriptor` is the program */
+    int descriptor;
+    bool search_path;
+    char *const *arguments;
+    /* For posix_spawn. */
+    pid_t *pid;
+    const posix_spawn_file_actions_t *actions;
+    const posix_spawnattr_t *attributes;
+    /* For system and popen. */
+    const char *command, *mode;
+    FILE *stream;
+};
+
+typedef int starter(char *const *environment, void *child);
+
+static void tell_unseen(int file, char *const *environment, const char *obstacle)
+{
+    struct span list = span_of(inheritance_value(environment, HOOK_VARIABLE));
+
+    for (struct span name, signs; adapters_next(&list, &name, &signs);) {
+        char backend[NAME_SIZE] = "";
+
+        memcpy(backend, name.start, name.length < NAME_SIZE ? name.length : NAME_SIZE - 1);
+        if (executable_names_library(file, signs))
+            unseen_report(inheritance_value(environment, "URLAST_REPORT"), backend, obstacle);
+    }
+}
+
+static bool can_load_hook(const struct child *child, char *const *environment)
+{
+    KEEP_ERRNO;
+    int file = child->file ? executable_open(child->file, child->search_path) : child->descriptor;
+    const char *obstacle = executable_obstacle(file);
+
+    if (obstacle)
+        tell_unseen(file, environment, obstacle);
+    if (child->file && file >= 0)
+        close(file);
+    return !obstacle;
+}
+
+static int start(starter *really_start, struct child *child, char *const *environment)
+{
+    if (!inheritance_applies(environment))
+        return really_start(environment, child);
+    return inheritance_pass(environment, can_load_hook(child, environment), really_start, child);
+}
+
+static int really_exec(char *const *environment, void *data)
+{
+    const struct child *child = data;
+
+    if (!child->file)
+        return REAL(fexecve)(child->descriptor, child->arguments, environment);
+    return (child->search_path ? REAL(execvpe) : REAL(execve))(child->file, child->arguments,
+                                                               environment);
+}
+
+static int exec_file(const char *file, bool search_path, char *const *arguments,
+                     char *const *environment)
+{
+    struct child child = {
+        .file = file ? file : "", .search_path = search_path, .arguments = arguments};
+
+    return start(really_exec, &child, environment);
+}
+
+static int watched_execve(const char *path, char *const *arguments, char *const *environment)
+{
+    return exec_file(path, false, arguments, environment);
+}
+
+static int watched_execv(const char *path, char *const *arguments)
+{
+    return exec_file(path, false, arguments, environ);
+}
+
+static int watched_execvpe(const char *file, char *const *arguments, char *const *environment)
+{
+    return exec_file(file, true, arguments, environment);
+}
+
+static int watched_execvp(const char *file, char *const *arguments)
+{
+    return exec_file(file, true, arguments, environ);
+}
+
+static int watched_fexecve(int descriptor, char *const *arguments, char *const *environment)
+{
+    return start(really_exec, &(struct child){.descriptor = descriptor, .arguments = arguments},
+                 environment);
+}
+
+enum list_form { PATH_AND_LIST, NAME_AND_LIST, PATH_LIST_AND_ENVIRONMENT };
+
+static int exec_list(enum list_form form, const char *file, const char *first, va_list rest)
+{
+    size_t count = 1;
+    va_list counted;
+
+    va_copy(counted, rest);
+    for (const char *argument = first; argument; argument = va_arg(counted, const char *))
+        count++;
+    va_end(counted);
+
+    char *arguments[count];
+
+    arguments[0] = (char *)first;
+    for (size_t i = 1; i < count; i++)
+        arguments[i] = va_arg(rest, char *);
+    return exec_file(file, form == NAME_AND_LIST, arguments,
+                     form == PATH_LIST_AND_ENVIRONMENT ? va_arg(rest, char *const *) : environ);
+}
+
+#define DEFINE_EXEC_LIST(function, form) \
+    static int function(const char *file, const char *first, ...) \
+    { \
+        va_list rest; \
+        va_start(rest, first); \
+        int result = exec_list(form, file, first, rest); \
+        va_end(rest); \
+        return result; \
+    }
+DEFINE_EXEC_LIST(watched_execl, PATH_AND_LIST)
+DEFINE_EXEC_LIST(watched_execlp, NAME_AND_LIST)
+DEFINE_EXEC_LIST(watched_execle, PATH_LIST_AND_ENVIRONMENT)
+
+static int really_spawn(char *const *environment, void *data)
+{
+    const struct child *child = data;
+
+    return (child->search_path ? REAL(posix_spawnp) : REAL(posix_spawn))(
+        child->pid, child->file, child->actions, child->attributes, child->arguments, environment);
+}
+
+static int watched_posix_spawn(pid_t *pid, const char *path,
+                               const posix_spawn_file_actions_t *actions,
+                               const posix_spawnattr_t *attributes, char *const *arguments,
+                               char *const *environment)
+{
+    struct child child = {.file = path,
+                          .arguments = arguments,
+                          .pid = pid,
+                          .actions = actions,
+                          .attributes = attributes};
+
+    return start(really_spawn, &child, environment);
+}
+
+static int watched_posix_spawnp(pid_t *pid, const char *file,
+                                const posix_spawn_file_actions_t *actions,
+                                const posix_spawnattr_t *attributes, char *const *arguments,
+                                char *const *environment)
+{
+    struct child child = {.file = file,
+                          .search_path = true,
+                          .arguments = arguments,
+                          .pid = pid,
+                          .actions = actions,
+                          .attributes = attributes};
+
+    return start(really_spawn, &child, environment);
+}
+
+static bool is_same_environment(char *const *one, char *const *other)
+{
+    while (*one && other && *one == *other)
+        one++, other++;
+    return !*one && (!other || !*other);
+}
+
+static void restore_environ(char ***own)
+{
+    if (*own != environ)
+        environ = *own;
+}
+
+/* system and popen take no environment, so the process's own is exchanged while they run. That is
+ * needed only after the program has dropped one of urlast's variables. */
+static int really_run_shell(char *const *environment, void *data)
+{
+    struct child *child = data;
+
+    if (is_same_environment(environment, environ))
+        return child->mode ? !(child->stream = REAL(popen)(child->command, child->mode))
+                           : REAL(system)(child->command);
+
+    __attribute__((cleanup(restore_environ), unused)) char **own = environ;
+
+    environ = (char **)environment;
+    return really_run_shell(environment, data);
+}
+
+static int watched_system(const char *command)
+{
+    return start(really_run_shell, &(struct child){.file = "/bin/sh", .command = command}, environ);
+}
+
+static FILE *watched_popen(const char *command, const char *mode)
+{
+    struct child child = {.file = "/bin/sh", .command = command, .mode = mode};
+
+    start(really_run_shell, &child, environ);
+    return child.stream;
+}
+
+static void *replacement_of(const char *name)
+{
+#define ROW(function) \
+    { \
+#function, (void *)watched_##function \
+    }
+    static const struct {
+        const char *name;
+        void *replacement;
+    } functions[] = {ROW(execve), ROW(execv),  ROW(execvpe),     ROW(execvp),
+                     ROW(execl),  ROW(execlp), ROW(execle),      ROW(fexecve),
+                     ROW(system), ROW(popen),  ROW(posix_spawn), ROW(posix_spawnp)};
+#undef ROW
+
+    for (size_t i = 0; i < COUNT(functions); i++)
+        if (*name == *functions[i].name && strcmp(name, functions[i].name) == 0)
+            return functions[i].replacement;
+    return NULL;
+}
+
+bool children_wants(const char *symbol)
+{
+    return replacement_of(symbol) != NULL;
+}
+
+struct hook_plan children_plan(const struct hook_slot *slot)
+{
+    /* An older version of a function, which may act differently, is left alone. */
+    bool is_current = slot->target == urlast_hook_sibling(slot, slot->name);
+
+    libc = slot;
+    return (struct hook_plan){.replacement =
+                                  is_current ? replacement_of(slot->name) : slot->target};
+}

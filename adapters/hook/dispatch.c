@@ -1,0 +1,81 @@
+#include "hook/dispatch.h"
+
+#include "hook/adapters.h"
+#include "hook/slots/processor.h"
+
+static const int gate_closed = 0, gate_open = 1;
+
+static void plan_slot(struct hook_slot *slot)
+{
+    struct hook_plan plan = slot->adapter->client->plan(slot);
+    void *trampoline = processor.trampoline;
+
+    /* An entry that has changed meanwhile stays: the hook has been told to stand aside. */
+    if (plan.replacement) {
+        __atomic_compare_exchange_n(&slot->entry, &trampoline, plan.replacement, false,
+                                    __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+        return;
+    }
+    __atomic_store_n(&slot->data, plan.data, __ATOMIC_RELAXED);
+    __atomic_store_n(&slot->watched, plan.watched, __ATOMIC_RELAXED);
+    __atomic_store_n(&slot->pending, plan.pending, __ATOMIC_RELAXED);
+    __atomic_store_n(&slot->words, plan.words < HOOK_MOST_WORDS ? plan.words : HOOK_MOST_WORDS,
+                     __ATOMIC_RELAXED);
+    __atomic_store_n(&slot->gate, plan.gate ? plan.gate : &gate_closed, __ATOMIC_RELEASE);
+    __atomic_store_n(&slot->planned, true, __ATOMIC_RELEASE);
+}
+
+/* A backend handles the failures of its own inner calls, and many of them are mere probes. The
+ * return address alone does not show an inner call: a callback's tail call has one like it. */
+static bool is_inner(const struct hook_call *call)
+{
+    if (!__atomic_load_n(&call->slot->called_by_backend, __ATOMIC_RELAXED))
+        return false;
+
+    const struct hook_module *module = urlast_hook_module(call->caller);
+
+    return call->caller == processor.return_address ||
+           (module && module->adapter == call->slot->adapter);
+}
+
+static const void *before_call(struct hook_call *call)
+{
+    KEEP_ERRNO;
+    struct hook_slot *slot = call->slot;
+    const struct hook_client *client = slot->adapter->client;
+
+    /* The call starts again, because only the plan says how many arguments to keep. */
+    if (!__atomic_load_n(&slot->planned, __ATOMIC_ACQUIRE)) {
+        plan_slot(slot);
+        return __atomic_load_n(&slot->entry, __ATOMIC_ACQUIRE);
+    }
+    if (__atomic_load_n(slot->gate, __ATOMIC_ACQUIRE) && !is_inner(call) && client->intercept(call))
+        return NULL;
+    if (!client->finish)
+        return slot->target;
+    if (frames_reserve())
+        return processor.past_gate;
+    adapters_tell_unseen(slot->adapter, "there was no memory to follow a call");
+    return slot->target;
+}
+
+static void after_call(struct hook_call *call)
+{
+    KEEP_ERRNO;
+
+    if (!is_inner(call))
+        call->slot->adapter->client->finish(call);
+}
+
+void dispatch_prepare(struct hook_slot *slot)
+{
+    slot->entry = processor.trampoline;
+    slot->gate = &gate_open;
+    slot->before = before_call;
+    slot->after = after_call;
+}
+
+int urlast_hook_frame_register(const void *address)
+{
+    return address && address == processor.return_address ? processor.frame_register : -1;
+}

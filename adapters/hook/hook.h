@@ -1,0 +1,98 @@
+/* liburlast-hook.so stands between a program and the functions that a backend exports.
+ *
+ * It defines none of their names, and knows no backend: each adapter tells it what to hook. It
+ * rewrites the addresses in the backend's own symbol table, so a program finds just the symbols and
+ * versions that it would have found, by any route. See urlast-hook(7). */
+#ifndef ADAPTERS_HOOK_HOOK_H
+#define ADAPTERS_HOOK_HOOK_H
+
+#include "elf/image.h"
+#include "hook/slots/slots.h"
+
+#define HOOK_LIBRARY "liburlast-hook.so"
+/* The adapters that a preloaded hook starts: "NAME=SIGN,SIGN:NAME=SIGN". A sign shows that the
+ * backend is in use. It is the stem of a library that is loaded or asked for, or the name of a
+ * function that is looked up. An adapter with no signs is started at once. */
+#define HOOK_VARIABLE "URLAST_HOOKS"
+
+struct hook_library {
+    const char *stem;
+    /* The words that its functions' names begin with, ending with NULL. A capital must follow,
+     * unless the word ends in '_': "cu" takes cuInit and not cudbgGetAPI. */
+    const char *prefixes[4];
+};
+
+/* A loaded library of a backend. */
+struct hook_module {
+    struct hook_adapter *adapter; /* NULL while the entry is free */
+    struct image image;
+    struct hook_slot *slots;
+    void *_Atomic data; /* NULL at first; for the adapter's use */
+    bool is_loaded;
+};
+
+/* How calls to one function are treated. All zeros reports each result other than 0. */
+struct hook_plan {
+    void
+        *replacement; /* gets the calls in place of the trampoline; it may be the function itself */
+    const int *gate;  /* while this points to other than 0, each call is offered to `intercept` */
+    bool watched;     /* `finish` also runs after a success */
+    int32_t pending;  /* a status that is no failure, and that programs poll for */
+    uint32_t words;   /* how many integer arguments it has, if they are to be read */
+    const void *data; /* kept in the slot */
+};
+
+/* An adapter's side. Only `name`, `libraries` and `plan` are needed. errno is put back after each
+ * function. None may call dlopen, dlsym or dladdr unless the backend is about to; see loaded.h. */
+struct hook_client {
+    const char *name;
+    const struct hook_library *libraries; /* ending with a NULL stem */
+    const char *const *lookups;           /* further signs, ending with NULL */
+    /* Says whether to hook a symbol, in place of the library's prefixes. */
+    bool (*wants)(const char *symbol);
+    /* Gives the part of a symbol that programs write, and its length. */
+    const char *(*written_name)(const char *symbol, size_t *length);
+    /* Runs before a function's first call, perhaps on several threads at once. */
+    struct hook_plan (*plan)(struct hook_slot *slot);
+    /* Runs before a call whose gate is open. Returns true to have `call->result` returned in place
+     * of making the call. */
+    bool (*intercept)(struct hook_call *call);
+    /* Runs after a call that returned other than 0. NULL if calls are only intercepted. */
+    void (*finish)(struct hook_call *call);
+    /* Code outside the backend is about to dlopen one of `libraries`, or to dlsym one of `lookups`.
+     */
+    void (*notice)(const char *name, const void *caller);
+};
+
+/* Hooks the client's libraries, both those in the process and those loaded later. Returns NULL, or
+ * what stopped it. */
+URLAST_API const char *urlast_hook_connect(const struct hook_client *client);
+/* Whether the hook is starting an adapter on this thread. The backend's library may then be loaded
+ * with its constructors still to run, and must not be called. */
+URLAST_API bool urlast_hook_is_starting(void);
+/* Has the programs that this one starts get the preloaded hook only if they can load it. */
+URLAST_API void urlast_hook_follow_children(void);
+
+/* Returns a hooked address for a function that the backend handed out by address. With no room it
+ * says that the backend is not watched, and returns `function`. */
+URLAST_API void *urlast_hook_wrap(const struct hook_client *client, const char *name,
+                                  void *function);
+/* The function behind a hooked address. Any other address is returned as it is. */
+URLAST_API void *urlast_hook_unwrap(void *function);
+/* The unhooked function that has this written name in the slot's own library, or NULL. */
+URLAST_API void *urlast_hook_sibling(const struct hook_slot *slot, const char *name);
+/* The hooked library that holds the address, or NULL. */
+URLAST_API struct hook_module *urlast_hook_module(const void *address);
+/* Lets every call to the library go straight through, because another way in sees them. */
+URLAST_API void urlast_hook_stand_aside(struct hook_module *module);
+/* For an unwinder: if a stack frame that resumes at `address` is a hooked call, returns the DWARF
+ * number of the register that points to its struct hook_call. Otherwise returns -1. */
+URLAST_API int urlast_hook_frame_register(const void *address);
+
+/* Says, once, that some of the backend's failures cannot be seen. `reason` must be static. */
+URLAST_API void urlast_hook_unseen(const struct hook_client *client, const char *reason);
+/* The same, unless the client calls urlast_hook_seen before the process ends. */
+URLAST_API void urlast_hook_suspect(const struct hook_client *client, const char *reason);
+URLAST_API void urlast_hook_seen(const struct hook_client *client);
+
+#endif

@@ -1,0 +1,300 @@
+#include "hook/inheritance.h"
+
+#include "base/setting.h"
+#include "elf/loaded.h"
+#include "hook/hook.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define PREFIX "URLAST_"
+/* In a child's environment, the entries before this one are the hook's additions. */
+#define END_OF_ADDITIONS PREFIX "ADDITIONS_END="
+/* An entry that an addition replaces keeps its place, with this before it. */
+#define REPLACED PREFIX "REPLACED_"
+/* Without this, a program built with gcc's AddressSanitizer refuses any preloaded library. */
+#define ASAN_OPTION "verify_asan_link_order=0"
+
+enum { MOST_KEPT = 32, LISTS = 3 };
+
+/* Copies of the URLAST_ entries that the process began with. A program may write over the strings
+ * themselves, to change its title. */
+static const char *kept[MOST_KEPT + 1];
+static atomic_bool is_hidden;
+static const char *hook_path = "";
+
+static bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+static bool is_entry_of(const char *entry, const char *name)
+{
+    return starts_with(entry, name) && entry[strlen(name)] == '=';
+}
+
+static const char *value_in(const char *const *environment, const char *name)
+{
+    for (; environment && *environment; environment++)
+        if (is_entry_of(*environment, name))
+            return *environment + strlen(name) + 1;
+    return NULL;
+}
+
+static size_t count_entries(const char *const *environment)
+{
+    size_t count = 0;
+
+    while (environment && environment[count])
+        count++;
+    return count;
+}
+
+/* Not malloc: the program's allocator may not have started. It is never freed. */
+static void *map_memory(size_t size)
+{
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+    return memory == MAP_FAILED ? NULL : memory;
+}
+
+static bool is_own(const char *entry)
+{
+    return starts_with(entry, PREFIX) && !starts_with(entry, REPLACED) &&
+           !starts_with(entry, END_OF_ADDITIONS);
+}
+
+static void keep_own_entries(void)
+{
+    size_t size = 0, count = 0;
+
+    for (char **entry = environ; *entry; entry++)
+        size += is_own(*entry) ? strlen(*entry) + 1 : 0;
+
+    char *next = map_memory(size);
+
+    for (char **entry = environ; next && *entry && count < MOST_KEPT; entry++)
+        if (is_own(*entry)) {
+            kept[count++] = next;
+            next = stpcpy(next, *entry) + 1;
+        }
+}
+
+/* The array is replaced and not edited, because Go's runtime looks for the auxiliary vector behind
+ * the first one. */
+static void hide_additions(void)
+{
+    char **entry = environ;
+
+    while (*entry && strcmp(*entry, END_OF_ADDITIONS) != 0)
+        entry++;
+    if (!*entry++)
+        return;
+
+    size_t count = count_entries((const char *const *)entry);
+    char **given = map_memory((count + 1) * sizeof *given);
+
+    if (!given)
+        return;
+    for (size_t i = 0; i < count; i++)
+        given[i] = entry[i] + (starts_with(entry[i], REPLACED) ? strlen(REPLACED) : 0);
+    environ = given;
+    is_hidden = !getenv(HOOK_VARIABLE);
+}
+
+struct span inheritance_start(void)
+{
+    struct image self;
+
+    if (loaded_find_address(&self, kept))
+        hook_path = self.path;
+    if (!setting_read_unless_off(HOOK_VARIABLE).length)
+        return span_of(NULL);
+    keep_own_entries();
+    hide_additions();
+    return setting_clean(span_of(value_in(kept, HOOK_VARIABLE)));
+}
+
+static bool has_variable_of(const char *const *environment, const char *entry)
+{
+    for (size_t length = strcspn(entry, "=") + 1; environment && *environment; environment++)
+        if (strncmp(*environment, entry, length) == 0)
+            return true;
+    return false;
+}
+
+/* Adds the kept entries that the environment lacks, and returns the end of the list. */
+static const char **add_kept(const char **end, const char *const *environment)
+{
+    for (const char **entry = kept; *entry; entry++)
+        if (!has_variable_of(environment, *entry))
+            *end++ = *entry;
+    return end;
+}
+
+/* Not setenv, which may free the array under a thread that is reading it. */
+void inheritance_reveal(void)
+{
+    if (!atomic_exchange(&is_hidden, false))
+        return;
+
+    const char *const *given = (const char *const *)environ;
+    size_t count = count_entries(given);
+    const char **all = map_memory((count + MOST_KEPT + 1) * sizeof *all);
+
+    if (!all)
+        return;
+    for (size_t i = 0; i < count; i++)
+        all[i] = given[i];
+    add_kept(all + count, given);
+    environ = (char **)all;
+}
+
+const char *inheritance_hook_path(void)
+{
+    return hook_path;
+}
+
+const char *inheritance_value(char *const *environment, const char *name)
+{
+    const char *const *given = (const char *const *)environment;
+    const char *value = value_in(given, name);
+
+    /* A parent that kept HOOK_VARIABLE and dropped another meant to drop that one. */
+    return value || value_in(given, HOOK_VARIABLE) ? value : value_in(kept, name);
+}
+
+const char *inheritance_channel(void)
+{
+    const char *first = value_in(kept, PREFIX "REPORT");
+
+    return first ? first : secure_getenv(PREFIX "REPORT");
+}
+
+bool inheritance_applies(char *const *environment)
+{
+    return !setting_is_off(span_of(inheritance_value(environment, HOOK_VARIABLE)));
+}
+
+/* A variable whose value is a list that must hold an item of ours. */
+struct list {
+    const char *name;
+    struct span item; /* empty if none is needed */
+    const char *given;
+};
+
+static bool lacks_item(const struct list *list)
+{
+    return list->item.length && !(list->given && memmem(list->given, strlen(list->given),
+                                                        list->item.start, list->item.length));
+}
+
+/* Each of these writes an entry at `*room`, moves that on, and returns the entry. */
+static const char *write_longer(char **room, const struct list *list)
+{
+    char *entry = *room, *end = stpcpy(stpcpy(entry, list->name), "=");
+
+    if (list->given && *list->given)
+        end = stpcpy(stpcpy(end, list->given), ":");
+    end = mempcpy(end, list->item.start, list->item.length);
+    *end = '\0';
+    *room = end + 1;
+    return entry;
+}
+
+static const char *write_replaced(char **room, const char *given)
+{
+    char *entry = *room;
+
+    *room = stpcpy(stpcpy(entry, REPLACED), given) + 1;
+    return entry;
+}
+
+static const char *write_without_hook(char **room, const char *given)
+{
+    char *entry = *room, *end = stpcpy(entry, "LD_PRELOAD=");
+
+    for (const char *item = given + (end - entry); *(item += strspn(item, ": "));) {
+        size_t length = strcspn(item, ": "), own = strlen(HOOK_LIBRARY);
+
+        if (length < own || memcmp(item + length - own, HOOK_LIBRARY, own) != 0)
+            end = stpcpy(mempcpy(end, item, length), ":");
+        item += length;
+    }
+    end -= end[-1] == ':';
+    *end = '\0';
+    *room = end + 1;
+    return entry;
+}
+
+static void find_lists(struct list lists[LISTS], const char *const *given, bool adds)
+{
+    const char *file = basename(hook_path);
+    /* LD_PRELOAD cannot hold a path with a space, so that is preloaded by its name alone. */
+    bool by_name = strchr(hook_path, ' ');
+    struct span folder = {hook_path, by_name ? (size_t)(file - hook_path) - 1 : 0};
+
+    lists[0] = (struct list){.name = "LD_PRELOAD", .item = span_of(by_name ? file : hook_path)};
+    lists[1] = (struct list){.name = "LD_LIBRARY_PATH", .item = folder};
+    lists[2] = (struct list){.name = "ASAN_OPTIONS", .item = span_of(ASAN_OPTION)};
+    for (size_t i = 0; i < LISTS; i++)
+        lists[i].given = value_in(given, lists[i].name);
+    /* The hook of another install, as under a nested urlast(1), is not joined by this one. */
+    if (!adds || (lists[0].given && strstr(lists[0].given, HOOK_LIBRARY) && !by_name))
+        lists[0].item.length = 0;
+    if (!adds)
+        lists[1].item.length = lists[2].item.length = 0;
+}
+
+static const char *pass_entry(char **room, const char *entry, const struct list lists[LISTS],
+                              bool can_load_hook)
+{
+    if (!can_load_hook && is_entry_of(entry, "LD_PRELOAD"))
+        return write_without_hook(room, entry);
+    for (size_t i = 0; i < LISTS; i++)
+        if (is_entry_of(entry, lists[i].name) && lacks_item(&lists[i]))
+            return write_replaced(room, entry);
+    return entry;
+}
+
+static size_t room_needed(const char *const *given, const struct list lists[LISTS])
+{
+    size_t size = 1;
+
+    for (const struct list *list = lists; list < lists + LISTS; list++) {
+        size += strlen(list->name) + strlen("=:") + list->item.length + 1;
+        for (const char *const *entry = given; entry && *entry; entry++)
+            size += is_entry_of(*entry, list->name) ? 2 * strlen(*entry) + sizeof REPLACED : 0;
+    }
+    return size;
+}
+
+int inheritance_pass(char *const *environment, bool can_load_hook,
+                     int (*start)(char *const *environment, void *data), void *data)
+{
+    const char *const *given = (const char *const *)environment;
+    /* A process that was not itself started with the hook only takes it away. */
+    bool adds = can_load_hook && kept[0];
+    struct list lists[LISTS];
+
+    find_lists(lists, given, adds);
+
+    char strings[room_needed(given, lists)], *room = strings;
+    const char *entries[count_entries(given) + MOST_KEPT + LISTS + 2], **end = entries;
+
+    for (size_t i = 0; i < LISTS; i++)
+        if (lacks_item(&lists[i]))
+            *end++ = write_longer(&room, &lists[i]);
+    if (adds && !value_in(given, HOOK_VARIABLE))
+        end = add_kept(end, given);
+    if (end > entries)
+        *end++ = END_OF_ADDITIONS;
+    /* A parent that reads the first array, as Go does, passes on the marks of its own start. */
+    for (const char *const *entry = given; entry && *entry; entry++)
+        if (strcmp(*entry, END_OF_ADDITIONS) != 0)
+            *end++ = pass_entry(&room, *entry, lists, can_load_hook);
+    *end = NULL;
+    return start((char *const *)entries, data);
+}

@@ -1,0 +1,87 @@
+#include "hook/references.h"
+
+#include "elf/loaded.h"
+#include "hook/slots/processor.h"
+#include "hook/tables.h"
+
+#include <string.h>
+
+static void store(const struct image *image, void **place, void *value)
+{
+    if (image_set_writable(image, place, sizeof *place, true) == 0) {
+        __atomic_store_n(place, value, __ATOMIC_RELEASE);
+        image_set_writable(image, place, sizeof *place, false);
+    }
+}
+
+static struct hook_slot *slot_leading_to(const void *target, const char *symbol)
+{
+    const struct hook_module *module = urlast_hook_module(target);
+    struct hook_slot *slot = module ? module->slots : NULL;
+
+    while (slot && (slot->target != target || strcmp(tables_symbol_name(slot), symbol) != 0))
+        slot = slot->next;
+    return slot;
+}
+
+void references_note_inner(const struct hook_adapter *adapter, const char *symbol)
+{
+    for (struct hook_slot *slot = NULL; (slot = tables_next_slot(adapter, slot));)
+        if (strcmp(tables_symbol_name(slot), symbol) == 0)
+            __atomic_store_n(&slot->called_by_backend, true, __ATOMIC_RELAXED);
+}
+
+static bool defines_too(const struct image *image, const void *data)
+{
+    const struct hook_slot *slot = data;
+
+    return image->start != slot->module->image.start &&
+           image_find_function(image, tables_symbol_name(slot));
+}
+
+/* The dynamic linker has yet to bind this call, and would bind it to a stub. Its choice is known
+ * only where the function has a single definition in the process. */
+static void bind_lazy_call(const struct image *image, const struct hook_adapter *adapter,
+                           const char *symbol, void **place)
+{
+    struct hook_slot *found = NULL;
+    struct image other;
+    size_t count = 0;
+
+    for (struct hook_slot *slot = NULL; (slot = tables_next_slot(adapter, slot));)
+        if (strcmp(tables_symbol_name(slot), symbol) == 0 && !count++)
+            found = slot;
+    if (count == 1 && !loaded_search(&other, defines_too, found))
+        store(image, place, found->target);
+    else if (count)
+        references_note_inner(adapter, symbol);
+}
+
+static void rebind(const struct image *image, uint32_t type, const char *symbol, void **place)
+{
+    bool may_be_lazy = type == processor.references[0];
+
+    /* A packed structure may hold a pointer that no single store could replace. */
+    if ((!may_be_lazy && type != processor.references[1] && type != processor.references[2]) ||
+        (uintptr_t)place % sizeof *place != 0)
+        return;
+
+    const struct hook_module *holder = urlast_hook_module(place);
+    const struct hook_adapter *own = holder ? holder->adapter : NULL;
+    const struct hook_slot *through_stub = tables_slot_of(*place);
+    const struct hook_slot *direct = slot_leading_to(*place, symbol);
+
+    if (through_stub && through_stub->adapter == own)
+        store(image, place, through_stub->target);
+    else if (direct && direct->adapter != own)
+        store(image, place, tables_stub_of(direct));
+    else if (own && may_be_lazy && !direct && image_holds(image, *place))
+        bind_lazy_call(image, own, symbol, place);
+}
+
+void references_rebind(const struct image *image)
+{
+    /* The hook's own calls to the C library must not come back to it. */
+    if (!image_holds(image, hook_slots))
+        image_visit_references(image, rebind);
+}

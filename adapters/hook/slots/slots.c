@@ -1,0 +1,76 @@
+#include "hook/slots/slots.h"
+
+#include <pthread.h>
+#include <sys/mman.h>
+
+enum { FRAMES_MAPPED_AT_ONCE = 256 };
+
+struct hook_slot hook_slots[HOOK_SLOT_COUNT];
+THREAD_LOCAL struct hook_call *hook_free_frames;
+
+/* The frames that no thread has. A thread takes the whole list and gives back what it does not
+ * need, which needs no lock and so is safe in a signal handler and across fork. */
+static _Atomic(struct hook_call *) spare_frames;
+
+static pthread_key_t exit_key;
+static bool has_exit_key;
+
+static void give_back(struct hook_call *frames)
+{
+    /* Only an empty list is replaced, so that the frames of a long one need not be walked. */
+    while (frames &&
+           !atomic_compare_exchange_strong(&spare_frames, &(struct hook_call *){NULL}, frames)) {
+        struct hook_call *last = frames;
+
+        while (last->next_free)
+            last = last->next_free;
+        last->next_free = atomic_exchange(&spare_frames, NULL);
+    }
+}
+
+static void give_back_at_exit(void *unused)
+{
+    struct hook_call *frames = hook_free_frames;
+
+    (void)unused;
+    hook_free_frames = NULL;
+    give_back(frames);
+}
+
+static void make_exit_key(void)
+{
+    has_exit_key = pthread_key_create(&exit_key, give_back_at_exit) == 0;
+}
+
+/* Not malloc: the program's allocator may itself call the backend. */
+static struct hook_call *map_frames(void)
+{
+    struct hook_call *frames = mmap(NULL, FRAMES_MAPPED_AT_ONCE * sizeof *frames,
+                                    PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+    if (frames == MAP_FAILED)
+        return NULL;
+    for (size_t i = 0; i + 1 < FRAMES_MAPPED_AT_ONCE; i++)
+        frames[i].next_free = &frames[i + 1];
+    return frames;
+}
+
+bool frames_reserve(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    if (hook_free_frames)
+        return true;
+
+    struct hook_call *frame = atomic_exchange(&spare_frames, NULL);
+
+    if (!frame && !(frame = map_frames()))
+        return false;
+    give_back(frame->next_free);
+    frame->next_free = hook_free_frames;
+    hook_free_frames = frame;
+    pthread_once(&once, make_exit_key);
+    if (has_exit_key)
+        pthread_setspecific(exit_key, frame);
+    return true;
+}
