@@ -1,5 +1,6 @@
 #include "ignore.h"
 
+#include "backends.h"
 #include "base/setting.h"
 #include "known_names.h"
 #include "output.h"
@@ -50,13 +51,13 @@ static void compare_adapter(const char *name, ur_adapter_handle_t adapter, const
     search->is_found |= spelling_is_name(search->typed, name);
 }
 
-/* One that does not load counts too: that may be why the user ignores it. */
+/* One that is missing or does not load counts too: that may be why the user ignores it. */
 static bool is_adapter(const char *typed)
 {
     struct adapter_search search = {typed, false};
 
     urListAdapters(compare_adapter, &search);
-    return search.is_found;
+    return search.is_found || backends_find(typed);
 }
 
 static void add_name(const char *adapter, const char *name)

@@ -19,7 +19,10 @@ static bool set_lists(const ur_code_set_t *set, const char *typed)
     for (const char *const *call = set->refusable_calls; call && *call; call++)
         if (spelling_is_call(typed, *call))
             return true;
-    return spelling_find_failure(typed, set);
+    for (size_t i = 0; i < set->count; i++)
+        if (spelling_is_code(typed, set->codes[i].value, set->codes[i].name))
+            return true;
+    return false;
 }
 
 bool known_names_lists(const struct catalog *catalog, const char *typed)

@@ -10,27 +10,8 @@
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
-#include <urlast/tool.h>
 
 static pid_t child;
-
-static void prepare_adapter(const char *name, ur_adapter_handle_t adapter, const char *problem,
-                            void *unused)
-{
-    ur_result_t result = adapter ? urPrepareLaunch(adapter) : urFindAdapter(name, &adapter);
-    bool has_no_hook = result == UR_RESULT_ERROR_UNSUPPORTED_FEATURE;
-    bool is_not_installed = result == UR_RESULT_ERROR_LAYER_NOT_PRESENT && *problem;
-
-    (void)unused;
-    if (result != UR_RESULT_SUCCESS && !has_no_hook && !is_not_installed)
-        output_note("%s is not watched: %s", name, urGetLoaderError());
-}
-
-void launch_prepare(void)
-{
-    if (urListAdapters(prepare_adapter, NULL) != UR_RESULT_SUCCESS)
-        output_die(EXIT_TOOL_FAILED, "%s", urGetLoaderError());
-}
 
 static noreturn void become_program(char **argv, void (*in_child)(void), int tool)
 {

@@ -1,12 +1,10 @@
-/* Starting a program with every backend's hook on. */
+/* Starting a program, and ending as it did. */
 #ifndef TOOL_LAUNCH_H
 #define TOOL_LAUNCH_H
 
 #include <stdnoreturn.h>
 #include <sys/types.h>
 
-/* Puts the adapters' hooks in the environment, beside what the user has there. */
-void launch_prepare(void);
 /* Returns the program's pid once it is running, or ends the tool as a shell would. Between the fork
  * and the exec run `in_tool`, which may be NULL, and then `in_child`. The program is killed if the
  * tool is. */

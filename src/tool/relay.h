@@ -3,7 +3,7 @@
 #ifndef TOOL_RELAY_H
 #define TOOL_RELAY_H
 
-/* Starts the program and returns its pid. */
+/* Starts the program. */
 void relay_start(char **program);
 /* Serves the channel until the program ends, and returns its wait status. */
 int relay_wait(void);

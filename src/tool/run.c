@@ -1,6 +1,7 @@
 #include "channel.h"
 #include "commands.h"
 #include "entrance.h"
+#include "hooks.h"
 #include "ignore.h"
 #include "injection.h"
 #include "json.h"
@@ -181,7 +182,7 @@ int command_run(int argc, char **argv)
     read_options(argc, argv);
     if (options.json_path)
         json_file_open(options.json_path);
-    launch_prepare();
+    hooks_prepare(argv[optind]);
 
     struct mailbox *mailbox = channel_open(
         (options.sync ? REPORT_MODE_SYNC : 0) | injection_modes() | ignore_modes(), on_report);

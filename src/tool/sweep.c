@@ -1,6 +1,7 @@
 #include "census.h"
 #include "channel.h"
 #include "commands.h"
+#include "hooks.h"
 #include "ignore.h"
 #include "injection.h"
 #include "known_names.h"
@@ -211,7 +212,7 @@ int command_sweep(int argc, char **argv)
     read_options(argc, argv);
     unsetenv(RULES_VARIABLE);
     unsetenv(RULES_STAY_VARIABLE);
-    launch_prepare();
+    hooks_prepare(argv[optind]);
 
     char **program = argv + optind;
     struct trial clean = take_census(program);

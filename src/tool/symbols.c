@@ -199,7 +199,7 @@ static Dwarf_Word number_of(Dwarf_Die *die, unsigned name)
     return dwarf_formudata(dwarf_attr(die, name, &attribute), &number) == 0 ? number : 0;
 }
 
-/* The demangler is in the C++ library, which would add a fifth to the tool's start-up time if the
+/* The demangler is in the C++ library, which would add much to the tool's start-up time if the
  * tool were linked with it. */
 static char *demangle(const char *name)
 {

@@ -50,6 +50,20 @@ static void suspect(pid_t pid, const char *line)
     suspicions[suspicion_count++] = (struct suspicion){pid, output_format("%s", line)};
 }
 
+static char *line_for(const char *backend, const char *reason)
+{
+    return output_format("%.100s is not watched: %.2000s", backend, reason);
+}
+
+void unwatched_add(const char *backend, const char *reason)
+{
+    char *line = line_for(backend, reason);
+
+    if (!ignore_covers_backend(backend))
+        print_once(line);
+    free(line);
+}
+
 bool unwatched_take(const struct failure *report)
 {
     if (report->kind != REPORT_UNSEEN && report->kind != REPORT_SUSPECT &&
@@ -58,8 +72,7 @@ bool unwatched_take(const struct failure *report)
     if (ignore_covers_backend(report->adapter))
         return true;
 
-    char *line =
-        output_format("%.100s is not watched: %.2000s", report->adapter, report->record.message);
+    char *line = line_for(report->adapter, report->record.message);
 
     if (report->kind == REPORT_UNSEEN)
         print_once(line);

@@ -4,6 +4,8 @@
 
 #include "failure.h"
 
+/* Prints the line, unless --ignore names the backend. */
+void unwatched_add(const char *backend, const char *reason);
 /* Returns false unless the report is about such a backend. Prints each backend and reason once. */
 bool unwatched_take(const struct failure *report);
 /* Takes a line of the program's output, in which a process that is cut off from the tool may say

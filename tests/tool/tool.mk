@@ -36,7 +36,8 @@ $(BUILD)/tests/launcher: $(call objects,$(TOOL_TEST_PROGRAMS)/launcher.cpp)
 $(BUILD)/tests/user-layer.so: $(call objects,$(TOOL_TEST_PROGRAMS)/layer.c)
 	$(link_library)
 
-$(eval $(call suite,tool-opencl,$(addprefix tests/tool/,tool.c foreign/opencl.c foreign/packaged.c)))
+$(eval $(call suite,tool-opencl,$(addprefix tests/tool/,tool.c foreign/broken_install.c \
+	foreign/opencl.c foreign/packaged.c)))
 $(BUILD)/tests/tool-opencl: private PART_LIBS += -ljansson
 test-tool-opencl: $(OPENCL_SUBJECTS) $(BUILD)/tests/user-layer.so
 PLAIN_TESTS += tool-opencl

@@ -1,0 +1,9 @@
+/* Switching on every backend's hook for the programs that the tool starts. */
+#ifndef TOOL_HOOKS_H
+#define TOOL_HOOKS_H
+
+/* Puts the hooks in the environment, beside what the user has there. Where one cannot be had, its
+ * backend is reported as not watched, unless `program` does not use it. */
+void hooks_prepare(const char *program);
+
+#endif
