@@ -9,7 +9,7 @@ CXXFLAGS ?= -O2 -g
 .DEFAULT_GOAL := all
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 
-PARTS := src/core.mk $(sort $(wildcard src/*/*.mk)) $(sort $(wildcard adapters/*.mk adapters/*/*.mk)) \
+PARTS := src/core.mk $(sort $(wildcard src/*/*.mk)) adapters/adapters.mk $(sort $(wildcard adapters/*/*.mk)) \
 	tests/support/support.mk \
 	$(filter-out tests/support/%,$(sort $(wildcard examples/*.mk tests/*/*.mk)))
 

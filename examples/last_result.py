@@ -11,7 +11,7 @@ urlast.urGetResultName.restype = ctypes.c_char_p
 
 
 def capture(name: str) -> None:
-    """Switches on an adapter's hook. For OpenCL, do it before the first call."""
+    """Switches on an adapter's hook."""
     adapter = ctypes.c_void_p()
     if urlast.urFindAdapter(name.encode(), ctypes.byref(adapter)) or urlast.urEnableCapture(adapter):
         sys.exit(urlast.urGetLoaderError().decode(errors="replace"))

@@ -19,7 +19,6 @@ int main(void)
     cl_platform_id platform;
     cl_device_id device;
 
-    /* Before the first OpenCL call. */
     if (urFindAdapter("opencl", &opencl) || urEnableCapture(opencl)) {
         fprintf(stderr, "%s\n", urGetLoaderError());
         return 1;

@@ -46,8 +46,9 @@ CODE_FLAGS = -pthread -fPIC -fvisibility=hidden -fno-plt $(SANITIZER_FLAGS) -MMD
 SILENT := $(findstring s,$(firstword -$(MAKEFLAGS)))
 say = $(if $(V),,@$(if $(SILENT),,printf '  %-4s %s\n' $1 $@;)) mkdir -p $(@D);
 
+compile = $(call say,CC) $(CC) $(C_FLAGS) $(CODE_FLAGS) $(CFLAGS) -c $< -o $@
 $(OBJ)/%.o: %.c
-	$(call say,CC) $(CC) $(C_FLAGS) $(CODE_FLAGS) $(CFLAGS) -c $< -o $@
+	$(compile)
 $(OBJ)/%.o: %.cpp
 	$(call say,CXX) $(CXX) $(CXX_FLAGS) $(CODE_FLAGS) $(CXXFLAGS) -c $< -o $@
 

@@ -1,7 +1,7 @@
 #include "bridge/bridge.h"
 
 #include "base/hash.h"
-#include "bridge/per_thread.h"
+#include "base/per_thread.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

@@ -1,8 +1,9 @@
-/* The driver's error log, which came with CUDA 12.9. A failing call writes any number of reasons
- * and then "Returning CODE (NAME) from FUNCTION", on its own thread, before it returns. */
-#include "cuda/cuda.h"
+#include "cuda/driver_log.h"
 
+#include "base/per_thread.h"
+#include "cuda/codes.h"
 #include "elf/loaded.h"
+#include "hooked/hooked.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -36,10 +37,11 @@ struct thread_log {
     unsigned read_up_to; /* this thread's place in the driver's buffer */
 };
 
-/* Returns NULL if there is no memory. */
-static struct thread_log *this_thread(void)
+static struct per_thread thread_logs;
+
+__attribute__((constructor(START_RECORDS))) static void start_thread_logs(void)
 {
-    return report_thread_state(sizeof(struct thread_log));
+    per_thread_start(&thread_logs, sizeof(struct thread_log), free);
 }
 
 static bool is_lookup(const char *name)
@@ -108,72 +110,84 @@ static void drop_reasons_of_other_calls(struct thread_log *thread, const struct 
     thread->caller_frame = origin->caller_frame;
 }
 
-/* Inside a trampoline the reasons wait for it: only it knows whether the program's call fails. */
-static void end_call(struct thread_log *thread, const struct ending *ending,
-                     const struct origin *origin)
+/* A failure inside a hooked call is left to the hook, which knows whether the program's call fails.
+ */
+static void record_unless_hooked(const struct explainer *explainer, const struct ending *ending,
+                                 const struct origin *origin)
 {
-    bool probe = is_probe(ending, origin);
-
-    if (!origin->hooked && !probe && !capture_is_own((void *)origin->caller)) {
-        thread->recording = true;
-        report_failure(&(struct report){.failure = {.code_set = &cuda_code_sets[SET_DRIVER],
-                                                    .native = ending->code,
-                                                    .flags = UR_RECORD_HOOKED,
-                                                    .call = ending->call}});
-        thread->recording = false;
-    }
-    if (!origin->hooked || probe)
-        thread->reasons[0] = '\0';
+    if (!origin->hooked && !is_probe(ending, origin) && !hooked_is_own((void *)origin->caller))
+        explain_failure(explainer, &(struct call){.function = &function_unknown,
+                                                  .name = ending->call,
+                                                  .code_set = &cuda_code_sets[SET_DRIVER],
+                                                  .code = ending->code});
 }
 
-static void take_line(const char *line)
+static OUT_OF_LINE void find_origin(struct origin *origin)
 {
-    struct thread_log without_memory = {0}, *kept = this_thread();
-    struct thread_log *thread = kept ? kept : &without_memory;
-    struct origin origin = {0};
+    *origin = (struct origin){0};
+    loaded_find_library(&origin->driver, CUDA_DRIVER);
+    _Unwind_Backtrace(visit_frame, origin);
+}
+
+/* With no memory for the thread's reasons, a failure is still recorded. */
+static void take_line(const struct explainer *explainer, const char *line)
+{
+    struct thread_log *thread = per_thread_get(&thread_logs);
+    struct origin origin;
     struct ending ending;
     bool ends = read_ending(line, &ending);
 
-    if (thread->recording || (ends && !report_is_failure(&cuda_code_sets[SET_DRIVER], ending.code)))
+    if ((thread && thread->recording) ||
+        (ends && !code_is_failure(&cuda_code_sets[SET_DRIVER], ending.code)))
         return;
-    loaded_find_library(&origin.driver, CUDA_DRIVER);
-    _Unwind_Backtrace(visit_frame, &origin);
+    find_origin(&origin);
+    if (!thread) {
+        if (ends)
+            record_unless_hooked(explainer, &ending, &origin);
+        return;
+    }
     drop_reasons_of_other_calls(thread, &origin);
-    if (ends)
-        end_call(thread, &ending, &origin);
-    else
+    if (!ends) {
         add_reason(thread->reasons, line);
+        return;
+    }
+    thread->recording = true;
+    record_unless_hooked(explainer, &ending, &origin);
+    thread->recording = false;
+    if (!origin.hooked || is_probe(&ending, &origin))
+        thread->reasons[0] = '\0';
 }
 
-static void on_log(void *data, int level, char *text, size_t length)
+static void on_log(void *explainer, int level, char *text, size_t length)
 {
     KEEP_ERRNO;
-    char line[REASON_SIZE];
+    struct text line;
 
-    (void)data;
-    snprintf(line, sizeof line, "%.*s", (int)(length < sizeof line ? length : sizeof line), text);
+    text_start(&line, REASON_SIZE);
+    text_append(&line, text, strnlen(text, length));
     if (level != LEVEL_ERROR)
-        UR_LOG(UR_LOGGER_LEVEL_WARN, "the driver says: %s", line);
+        UR_LOG(UR_LOGGER_LEVEL_WARN, "the driver says: %s", line.data);
     else
-        take_line(line);
+        take_line(explainer, line.data);
+    text_free(&line);
 }
 
-void driver_log_listen(void)
+void driver_log_listen(const struct explainer *explainer)
 {
     /* A hooked driver has a mark of its own, since it may be closed and opened again. */
     static void *_Atomic unhooked_mark;
     int (*listen)(log_callback *, void *, void **) =
-        capture_function(CUDA_DRIVER, "cuLogsRegisterCallback");
+        hooked_function(CUDA_DRIVER, "cuLogsRegisterCallback");
     struct hook_module *driver = urlast_hook_module((void *)listen);
     void *registration;
 
     if (listen && !atomic_exchange(driver ? &driver->data : &unhooked_mark, (void *)listen))
-        listen(on_log, NULL, &registration);
+        listen(on_log, (void *)explainer, &registration);
 }
 
 /* Each line of the buffer is "[TIME][THREAD][CUDA][LEVEL] TEXT". The reasons are those of this
  * thread's last call that wrote any, if its code is the failure's or it gave none. */
-static void find_reasons(char *dump, const struct report *report, char reasons[REASON_SIZE])
+static void find_reasons(char *dump, const struct why *why, char reasons[REASON_SIZE])
 {
     char tag[64], *rest;
     struct ending ending;
@@ -193,35 +207,36 @@ static void find_reasons(char *dump, const struct report *report, char reasons[R
             add_reason(reasons, text);
     }
     /* Only the runtime gives a reason with no code after it. */
-    if (ended ? ending.code != report->failure.native
-              : report->failure.code_set != &cuda_code_sets[SET_RUNTIME])
+    if (ended ? ending.code != why->code : why->call->code_set != &cuda_code_sets[SET_RUNTIME])
         reasons[0] = '\0';
 }
 
 /* The driver keeps its last lines, so a check macro needs no callback to have been there. */
-static void explain_from_buffer(struct report *report, struct thread_log *thread)
+static void explain_from_buffer(struct why *why, struct thread_log *thread)
 {
     int (*read_log)(unsigned *, char *, size_t *, unsigned) =
-        capture_function(CUDA_DRIVER, "cuLogsDumpToMemory");
+        hooked_function(CUDA_DRIVER, "cuLogsDumpToMemory");
     size_t size = DUMP_SIZE;
-    char *dump = read_log ? calloc(size + 1, 1) : NULL;
-    char reasons[REASON_SIZE] = "";
+    char *reasons = read_log ? calloc(REASON_SIZE + size + 1, 1) : NULL;
 
-    if (dump && read_log(&thread->read_up_to, dump, &size, 0) == 0)
-        find_reasons(dump, report, reasons);
+    if (!reasons)
+        return;
+    if (read_log(&thread->read_up_to, reasons + REASON_SIZE, &size, 0) == 0)
+        find_reasons(reasons + REASON_SIZE, why, reasons);
     if (*reasons)
-        report_finding(report, "the driver last logged: %s", reasons);
-    free(dump);
+        why_remark(why, "the driver last logged: %s", reasons);
+    free(reasons);
 }
 
-void driver_log_explain(struct report *report)
+void driver_log_explain(struct why *why)
 {
-    struct thread_log *thread = this_thread();
+    struct thread_log *thread = per_thread_get(&thread_logs);
+    const struct hook_call *frame = why->call->way_in;
 
     if (!thread)
         return;
-    if (!(report->failure.flags & UR_RECORD_HOOKED))
-        explain_from_buffer(report, thread);
-    else if (*thread->reasons && (!report->call || report->call->note))
-        report_finding(report, "the driver says: %s", thread->reasons);
+    if (!frame && !thread->recording)
+        explain_from_buffer(why, thread);
+    else if (*thread->reasons && (!frame || frame->note))
+        why_remark(why, "the driver says: %s", thread->reasons);
 }

@@ -1,8 +1,8 @@
-/* A runtime that is linked into the program, as nvcc does by default. Its own functions cannot be
- * hooked, so it is seen only in its calls to the driver. */
-#include "cuda/cuda.h"
+#include "cuda/static_runtime.h"
 
+#include "cuda/codes.h"
 #include "elf/loaded.h"
+#include "hooked/hooked.h"
 
 #include <string.h>
 
@@ -33,8 +33,8 @@ static bool is_in_static_runtime(const void *address)
 void static_runtime_notice(const char *file, const void *caller)
 {
     if (!is_driver_reached && image_path_matches(file, CUDA_DRIVER, strcspn(CUDA_DRIVER, ".")) &&
-        !capture_is_own(caller) && is_in_static_runtime(caller))
-        urlast_hook_suspect(capture_client(),
+        !hooked_is_own(caller) && is_in_static_runtime(caller))
+        urlast_hook_suspect(&hooked_client,
                             "a statically linked runtime never started the driver, which may be "
                             "missing or too old; link with -cudart shared to see its failures");
 }
@@ -42,14 +42,14 @@ void static_runtime_notice(const char *file, const void *caller)
 void static_runtime_driver_reached(void)
 {
     is_driver_reached = true;
-    urlast_hook_seen(capture_client());
+    urlast_hook_seen(&hooked_client);
 }
 
 /* It asks for the current context's device in order to learn that there is none, and at exit it
  * frees what it holds whether or not the driver has shut down. */
-bool static_runtime_handles(const char *call, int code, const void *caller)
+bool static_runtime_handles(const struct call *call)
 {
-    return (code == DEINITIALIZED ||
-            (code == INVALID_CONTEXT && strcmp(call, "cuCtxGetDevice") == 0)) &&
-           is_in_static_runtime(caller);
+    return (call->code == DEINITIALIZED ||
+            (call->code == INVALID_CONTEXT && strcmp(call->name, "cuCtxGetDevice") == 0)) &&
+           is_in_static_runtime(call->caller);
 }

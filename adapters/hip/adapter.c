@@ -1,79 +1,12 @@
 /* The hip adapter: the runtime, hiprtc and Comgr. */
-#include "hip/hip.h"
-
-#include <string.h>
-
-enum { NO_DEVICE = 100, INVALID_DEVICE = 101 };
-enum { HIPRTC_INVALID_INPUT = 3, HIPRTC_INVALID_PROGRAM = 4, HIPRTC_COMPILATION = 6 };
+#include "elf/library.h"
+#include "hip/calls.h"
+#include "hip/checks.h"
+#include "hip/codes.h"
+#include "hooked/hooked.h"
 
 static struct library runtime =
     LIBRARY("libamdhip64.so", "libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5");
-
-static ur_platform_handle_t platform(void)
-{
-    return report_static_platform("HIP");
-}
-
-/* No runtime function is called here, since each may change what hipGetLastError returns. */
-static void explain_runtime(struct report *report)
-{
-    /* With no GPU at all, HIP 5 says that device 0 is invalid. */
-    if (report->failure.native != NO_DEVICE && report->failure.native != INVALID_DEVICE)
-        return;
-    report_device_file(report, "/dev/kfd");
-    report_variable(report, "HIP_VISIBLE_DEVICES");
-    report_variable(report, "ROCR_VISIBLE_DEVICES");
-    report_variable(report, "CUDA_VISIBLE_DEVICES");
-}
-
-static void explain_hiprtc(struct report *report)
-{
-    int64_t code = report->failure.native;
-
-    if (code == HIPRTC_INVALID_INPUT || code == HIPRTC_INVALID_PROGRAM)
-        return;
-    report_build_log(report, "hiprtcGetProgramLogSize", "hiprtcGetProgramLog");
-    if (code == HIPRTC_COMPILATION && (report->object || report->call) &&
-        !(report->log && *report->log))
-        report_finding(report,
-                       "its log is empty, as happens with neither a GPU nor --offload-arch");
-}
-
-static void explain(struct report *report)
-{
-    report->failure.platform = platform();
-    switch (report->failure.code_set - hip_code_sets) {
-    case SET_HIPRTC:
-        explain_hiprtc(report);
-        break;
-    case SET_COMGR:
-        comgr_explain(report);
-        break;
-    default:
-        explain_runtime(report);
-    }
-}
-
-static void plan(const struct hook_slot *slot, struct hook_plan *plan)
-{
-    /* These return no status. */
-    static const char *const bypassed[] = {"hipApiName",
-                                           "hipCreateChannelDesc",
-                                           "hipGetCmdName",
-                                           "hipGetErrorName",
-                                           "hipGetErrorString",
-                                           "hipGetStreamDeviceId",
-                                           "hipKernelNameRef",
-                                           "hipKernelNameRefByPtr",
-                                           "hiprtcGetErrorString",
-                                           "amd_comgr_get_version",
-                                           NULL};
-
-    /* Nor do the profilers' entry points, which the public header leaves out. */
-    if (capture_lists(bypassed, slot->name) || strstr(slot->name, "ActivityCallback") ||
-        strstr(slot->name, "TracerCallback"))
-        plan->replacement = slot->target;
-}
 
 static const struct hook_library libraries[] = {
     /* HIP 5 has hiprtc inside, and its two extended launches have C++ linkage. */
@@ -83,18 +16,14 @@ static const struct hook_library libraries[] = {
     {0},
 };
 
-static const struct address_lookup lookups[] = {
-    {"hipGetProcAddress", 0, 1, false}, {"hipGetDriverEntryPoint", 0, 1, false}, {0}};
-
-const struct backend backend = {.libraries = libraries,
-                                .lookups = lookups,
-                                .shapes = hip_shapes,
-                                .plan = plan,
-                                .explain = explain};
+static const struct hooked_backend backend = {.explainer = &hip_explainer,
+                                              .functions = hip_functions,
+                                              .libraries = libraries,
+                                              .is_news = gpu_is_news};
 
 static ur_result_t discover(void)
 {
-    platform();
+    gpu_platform("HIP");
     return UR_RESULT_SUCCESS;
 }
 
@@ -113,13 +42,24 @@ static ur_result_t probe(void)
 
     int count, code = count_devices(&count);
 
-    return code == 0 ? UR_RESULT_SUCCESS : report_decline("hipGetDeviceCount", code);
+    return code == 0 ? UR_RESULT_SUCCESS
+                     : explain_own_call(&hip_explainer, "hipGetDeviceCount", code);
 }
 
 static ur_result_t enable_capture(void)
 {
-    platform();
-    return capture_enable();
+    gpu_platform("HIP");
+    return hooked_enable(&backend);
+}
+
+static ur_result_t prepare_launch(void)
+{
+    return hooked_prepare_launch(&backend);
+}
+
+static ur_result_t check_failed(const ur_failure_t *failure, const void *object)
+{
+    return explain_checked(&hip_explainer, failure, object);
 }
 
 static const ur_adapter_ops_t ops = {
@@ -133,8 +73,8 @@ static const ur_adapter_ops_t ops = {
     .discover = discover,
     .probe = probe,
     .enable_capture = enable_capture,
-    .prepare_launch = capture_prepare_launch,
-    .check_failed = report_check,
+    .prepare_launch = prepare_launch,
+    .check_failed = check_failed,
 };
 
 UR_DEFINE_ADAPTER(ops);

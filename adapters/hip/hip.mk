@@ -1,1 +1,1 @@
-$(eval $(call hooked_adapter,hip))
+$(eval $(call hooked_adapter,hip,,gpu))

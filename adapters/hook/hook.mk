@@ -13,7 +13,7 @@ $(HOOK_SHARED): $(patsubst $(OBJ)/%,$(OBJ)/unsanitized/%,$(ELF_OBJECTS) \
 $(OBJ)/unsanitized/%.o: PART_FLAGS += -Isrc -Iadapters
 $(OBJ)/unsanitized/%.o: private SANITIZER_FLAGS :=
 $(OBJ)/unsanitized/%.o: %.c $(OBJ)/%.o
-	$(call say,CC) $(CC) $(C_FLAGS) $(CODE_FLAGS) $(CFLAGS) -c $< -o $@
+	$(compile)
 endif
 
 HOOK_OBJECTS := $(call objects,$(wildcard adapters/hook/*.c adapters/hook/slots/*.c))

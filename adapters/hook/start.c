@@ -89,10 +89,12 @@ const char *urlast_hook_connect(const struct hook_client *client)
     add_libc();
 
     struct hook_adapter *adapter = adapters_add(span_of(client->name));
+    const struct hook_client *earlier = NULL;
 
     if (!adapter)
         return "too many adapters use the hook";
-    adapter->client = client;
+    if (!atomic_compare_exchange_strong(&adapter->client, &earlier, client) && earlier != client)
+        return "another copy of urlast in the process is capturing it";
     join_global_scope();
     modules_scan(true);
     return processor.stubs ? adapter->problem : "urlast cannot hook calls on this processor";

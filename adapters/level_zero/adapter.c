@@ -1,72 +1,37 @@
 /* The level_zero adapter. Each driver is a platform. */
+#include "elf/library.h"
+#include "hooked/hooked.h"
 #include "launch/environment.h"
-#include "level_zero/level_zero.h"
-
-#include <stdlib.h>
-#include <string.h>
-
-/* The loader reads this once, when it is first initialized. */
-#define TRACING_VARIABLE "ZE_ENABLE_TRACING_LAYER"
+#include "level_zero/calls.h"
+#include "level_zero/checks.h"
+#include "level_zero/drivers.h"
+#include "level_zero/tracer.h"
 
 static struct library loader = LIBRARY(ZE_LOADER);
 
-static bool capturing;
-
-/* The first returns no status. With the second, runtimes probe for what a driver may well lack. */
-bool level_zero_is_captured(const char *name)
-{
-    return strcmp(name, "zeDriverGetDefaultContext") != 0 &&
-           strcmp(name, "zeDriverGetExtensionFunctionAddress") != 0;
-}
-
-static bool tracing_is_requested(void)
-{
-    const char *value = getenv(TRACING_VARIABLE);
-
-    return value && strcmp(value, "1") == 0;
-}
-
-static bool starts_loader(const char *name)
-{
-    return strcmp(name, "zeInit") == 0 || strcmp(name, "zeInitDrivers") == 0;
-}
-
 static void plan(const struct hook_slot *slot, struct hook_plan *plan)
 {
-    const char *name = slot->name;
-    bool gives_table = strstr(name, "ProcAddrTable");
+    bool gives_table = strstr(slot->name, "ProcAddrTable");
 
     if (gives_table && !slot->called_by_backend)
         tracer_need();
-    /* With the last, the loader's own parts talk to each other. */
-    if (gives_table || strcmp(name, "zeDriverGetDefaultContext") == 0 ||
-        strncmp(name, "zeLoader", 8) == 0)
+    /* With the zeLoader functions, the loader's own parts talk to each other. */
+    if (gives_table || strncmp(slot->name, "zeLoader", strlen("zeLoader")) == 0)
         plan->replacement = slot->target;
-    plan->watched |= starts_loader(name) || strcmp(name, "zeDriverGet") == 0;
 }
 
-static bool finish(const struct hook_call *call, const struct arguments *arguments, int code)
+static bool is_news(const struct call *call)
 {
-    const char *name = call->slot->name;
-
-    if (code != 0)
-        return !tracer_saw(name);
-    if (starts_loader(name))
-        tracer_start(tracing_is_requested());
-    drivers_note(arguments);
-    return false;
+    return !tracer_saw(call->name);
 }
 
 static const struct hook_library libraries[] = {{"libze_loader", {"ze", "zes", "zet"}}, {0}};
-static const struct address_lookup lookups[] = {{"zeDriverGetExtensionFunctionAddress", 1, 2, true},
-                                                {0}};
 
-const struct backend backend = {.libraries = libraries,
-                                .lookups = lookups,
-                                .shapes = level_zero_shapes,
-                                .plan = plan,
-                                .finish = finish,
-                                .explain = level_zero_explain};
+static const struct hooked_backend backend = {.explainer = &level_zero_explainer,
+                                              .functions = level_zero_functions,
+                                              .libraries = libraries,
+                                              .plan = plan,
+                                              .is_news = is_news};
 
 static ur_result_t discover(void)
 {
@@ -75,42 +40,45 @@ static ur_result_t discover(void)
     if (result != UR_RESULT_SUCCESS || (drivers_refresh() == 0 && drivers_count() > 0))
         return result;
 
-    int (*init)(uint32_t) = capture_function(ZE_LOADER, "zeInit");
+    int (*init)(uint32_t) = hooked_function(ZE_LOADER, "zeInit");
     int code = init ? init(0) : ZE_UNINITIALIZED;
 
     if (code != 0)
-        return report_decline("zeInit", code);
-    if (__atomic_load_n(&capturing, __ATOMIC_ACQUIRE))
-        tracer_start(true);
+        return explain_own_call(&level_zero_explainer, "zeInit", code);
+    tracer_start();
     code = drivers_refresh();
     if (code == 0 && drivers_count() == 0)
         return ur_link.loader->decline(UR_RESULT_ERROR_DEVICE_NOT_FOUND,
                                        "zeDriverGet lists no driver");
-    return code == 0 ? UR_RESULT_SUCCESS : report_decline("zeDriverGet", code);
+    return code == 0 ? UR_RESULT_SUCCESS
+                     : explain_own_call(&level_zero_explainer, "zeDriverGet", code);
 }
 
 static ur_result_t enable_capture(void)
 {
-    bool requested = tracing_is_requested();
-    ur_result_t result = capture_enable();
+    tracer_prepare(&level_zero_explainer, level_zero_functions);
 
-    if (result != UR_RESULT_SUCCESS)
-        return result;
-    __atomic_store_n(&capturing, true, __ATOMIC_RELEASE);
-    if (urlast_hook_is_starting())
+    ur_result_t result = hooked_enable(&backend);
+
+    if (result != UR_RESULT_SUCCESS || urlast_hook_is_starting())
         return result;
     if (drivers_refresh() == 0)
-        tracer_start(requested);
-    else if (!requested)
+        tracer_start();
+    else if (!tracer_is_requested())
         result = environment_set(TRACING_VARIABLE, "1");
     return result;
 }
 
 static ur_result_t prepare_launch(void)
 {
-    ur_result_t result = capture_prepare_launch();
+    ur_result_t result = hooked_prepare_launch(&backend);
 
     return result == UR_RESULT_SUCCESS ? environment_set(TRACING_VARIABLE, "1") : result;
+}
+
+static ur_result_t check_failed(const ur_failure_t *failure, const void *object)
+{
+    return explain_checked(&level_zero_explainer, failure, object);
 }
 
 static const ur_adapter_ops_t ops = {
@@ -124,7 +92,7 @@ static const ur_adapter_ops_t ops = {
     .discover = discover,
     .enable_capture = enable_capture,
     .prepare_launch = prepare_launch,
-    .check_failed = report_check,
+    .check_failed = check_failed,
 };
 
 UR_DEFINE_ADAPTER(ops);

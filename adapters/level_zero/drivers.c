@@ -1,28 +1,23 @@
-#include "level_zero/level_zero.h"
+#include "level_zero/drivers.h"
 
-#include "common/lock.h"
-
-#include <search.h>
-#include <stdlib.h>
+#include "base/lock.h"
+#include "explain/objects.h"
+#include "hooked/hooked.h"
 
 enum { API_VERSION_1_0 = 0x10000 };
 
-struct object {
-    const void *handle;
-    void *driver;
-};
+THREAD_LOCAL bool drivers_probing;
 
-DEFINE_LOCK;
-static void *drivers[MOST_DRIVERS];
+LOCK_DEFINE(lock);
+static ze_handle drivers[MOST_DRIVERS];
 static size_t driver_count;
-static void *objects; /* a tree, kept only while there are several drivers */
 
 size_t drivers_count(void)
 {
     return __atomic_load_n(&driver_count, __ATOMIC_ACQUIRE);
 }
 
-void *drivers_at(size_t index)
+ze_handle drivers_at(size_t index)
 {
     return drivers[index];
 }
@@ -41,131 +36,124 @@ static void add_drivers(void *const *handles, uint32_t count)
     for (uint32_t i = 0; i < count; i++) {
         char name[48];
 
-        take_lock();
+        lock_take(&lock);
         if (handles[i] && index_of(handles[i]) == MOST_DRIVERS && driver_count < MOST_DRIVERS) {
             drivers[driver_count] = handles[i];
             __atomic_store_n(&driver_count, driver_count + 1, __ATOMIC_RELEASE);
         }
-        drop_lock();
+        lock_drop(&lock);
         snprintf(name, sizeof name, "Level Zero driver %zu", index_of(handles[i]));
         if (handles[i])
             ur_link.loader->add_platform(ur_link.adapter, handles[i], name);
     }
 }
 
-/* Returns the list that follows a call's 'n' argument, or NULL. */
-static void *const *listed_handles(const struct arguments *arguments, uint32_t *count)
+void drivers_note(const uint32_t *count, const ze_handle *handles)
 {
-    int index = arguments_find(arguments, 'n');
-    const uint32_t *place = arguments_of_kind(arguments, 'n');
-    void *const *handles = place ? arguments_pointer(arguments, index + 1) : NULL;
-
-    *count = handles ? *place : 0;
-    return handles;
-}
-
-void drivers_note(const struct arguments *arguments)
-{
-    uint32_t count;
-    void *const *handles = listed_handles(arguments, &count);
-
-    add_drivers(handles, count);
+    if (count && handles)
+        add_drivers(handles, *count);
 }
 
 /* When its only driver fails to start, loader 1.8 unloads it but leaves zeDriverGet pointing into
  * it. This call counts the loader's drivers first, and then rejects the NULL. */
 static bool loader_has_driver(void)
 {
-    int (*get_table)(uint32_t, void *) = capture_function(ZE_LOADER, "zeGetGlobalProcAddrTable");
+    int (*get_table)(uint32_t, void *) = hooked_function(ZE_LOADER, "zeGetGlobalProcAddrTable");
 
     return get_table && get_table(API_VERSION_1_0, NULL) != ZE_UNINITIALIZED;
 }
 
 int drivers_refresh(void)
 {
-    int (*get_drivers)(uint32_t *, void **) = capture_function(ZE_LOADER, "zeDriverGet");
+    int (*get_drivers)(uint32_t *, void **) = hooked_function(ZE_LOADER, "zeDriverGet");
     void *handles[MOST_DRIVERS] = {0};
     uint32_t count = 0;
-    bool was_muted = tracer_mute(true);
+    bool was_probing = drivers_probing;
+
+    drivers_probing = true;
+
     int code = get_drivers && loader_has_driver() ? get_drivers(&count, NULL) : ZE_UNINITIALIZED;
 
     count = count < MOST_DRIVERS ? count : MOST_DRIVERS;
     if (code == 0 && count > 0 && (code = get_drivers(&count, handles)) == 0)
         add_drivers(handles, count);
-    tracer_mute(was_muted);
+    drivers_probing = was_probing;
     return code;
 }
 
-static int compare_objects(const void *left, const void *right)
+/* Nearly every function takes a handle first, and so one that is in no table is taken to. */
+static uint64_t first_handle(const struct call *call)
 {
-    uintptr_t a = (uintptr_t)((const struct object *)left)->handle;
-    uintptr_t b = (uintptr_t)((const struct object *)right)->handle;
+    const struct function *function = call->function;
 
-    return (a > b) - (a < b);
+    if (!call->arguments || (function->count && function->parameters[0].role != ROLE_HANDLE))
+        return 0;
+    return *(const uint64_t *)call->arguments;
 }
 
-static struct object *find_object(const void *handle)
+/* Objects are kept only while there are several drivers. An object's payload is its driver's index.
+ */
+static size_t index_of_owner(const struct call *call)
 {
-    struct object **node = tfind(&(struct object){handle, NULL}, &objects, compare_objects);
-
-    return node ? *node : NULL;
-}
-
-void *drivers_owner(const void *handle)
-{
-    size_t index = drivers_count() == 1 ? 0 : index_of(handle);
+    uint64_t handle = first_handle(call);
+    size_t index = drivers_count() == 1 ? 0 : index_of((ze_handle)(uintptr_t)handle);
 
     if (index < MOST_DRIVERS)
-        return drivers[index];
-    take_lock();
+        return index;
+    objects_lock();
 
-    const struct object *object = find_object(handle);
-    void *driver = object ? object->driver : NULL;
+    const struct object *object = objects_find(KIND_OBJECT, handle);
 
-    drop_lock();
-    return driver;
+    index = object ? (size_t)object->payload[0] : MOST_DRIVERS;
+    objects_unlock();
+    return index;
 }
 
-/* Without memory the object stays unknown, and its failures name no platform. */
-static void add_object(const void *handle, void *driver)
+ze_handle drivers_owner(const struct call *call)
 {
-    struct object *object = malloc(sizeof *object);
+    size_t index = index_of_owner(call);
 
-    if (!object)
-        return;
-    *object = (struct object){handle, driver};
-    take_lock();
-
-    struct object **node = tsearch(object, &objects, compare_objects);
-    bool kept = node && *node == object;
-
-    if (node)
-        (*node)->driver = driver;
-    drop_lock();
-    if (!kept)
-        free(object);
+    return index < MOST_DRIVERS ? drivers[index] : NULL;
 }
 
-void drivers_adopt(const struct arguments *arguments)
+static const struct parameter *find_made(const struct function *function)
 {
-    void *driver = drivers_owner(arguments_pointer(arguments, 0));
-    void *const *made = arguments_of_kind(arguments, 'h');
-    uint32_t count = 1;
+    for (size_t i = 1; i < function->count; i++)
+        if (function->parameters[i].detail == KIND_OBJECT &&
+            function->parameters[i].role != ROLE_POINTER &&
+            function->parameters[0].role == ROLE_HANDLE)
+            return &function->parameters[i];
+    return NULL;
+}
 
-    if (!made)
-        made = listed_handles(arguments, &count);
+bool drivers_can_adopt(const struct function *function)
+{
+    return find_made(function) != NULL;
+}
+
+/* Without memory an object stays unknown, and its failures name no platform. */
+void drivers_adopt(const struct call *call)
+{
+    const struct parameter *parameter = find_made(call->function);
+    const ze_handle *made = call_address(call, parameter);
+    uint64_t index = index_of_owner(call);
+    uint32_t count = made && parameter->role == ROLE_LISTED
+                         ? *(const uint32_t *)call_address(call, parameter - 1)
+                         : made != NULL;
+
+    objects_lock();
     for (uint32_t i = 0; i < count; i++)
-        add_object(made[i], driver);
+        objects_add(KIND_OBJECT, (uintptr_t)made[i], (struct object_tie){0}, &index, sizeof index);
+    objects_unlock();
 }
 
-void drivers_forget(const void *handle)
+void drivers_forget(const struct call *call)
 {
-    take_lock();
+    objects_lock();
 
-    struct object *object = find_object(handle);
+    struct object *object = objects_find(KIND_OBJECT, first_handle(call));
 
     if (object)
-        tdelete(object, &objects, compare_objects);
-    drop_lock();
-    free(object);
+        objects_remove(object);
+    objects_unlock();
 }

@@ -1,11 +1,9 @@
-/* A tracer in the loader's tracing layer. It also sees calls made through the loader's dispatch
- * tables, as a statically linked loader makes them, which pass no exported function. */
-#include "level_zero/level_zero.h"
+#include "level_zero/tracer.h"
 
+#include "elf/library.h"
 #include "elf/loaded.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "hooked/hooked.h"
+#include "level_zero/drivers.h"
 
 enum { CALLBACK_COUNT = 512, EPILOGUE = 1, TRACER_DESCRIPTION = 1 };
 
@@ -14,7 +12,7 @@ typedef void callback(const void *const *parameters, int code, void *data, void 
 
 static struct traced_call {
     char name[HOOK_NAME_SIZE];
-    const char *shape;
+    const struct function *function;
     bool destroys;
 } calls[CALLBACK_COUNT];
 static int changes_objects[CALLBACK_COUNT];
@@ -24,48 +22,67 @@ static struct library pinned = LIBRARY(ZE_LOADER);
 
 static atomic_bool is_needed, has_failed;
 
-static THREAD_LOCAL struct {
-    uint16_t recorded; /* the index of a call, plus 1 */
-    bool muted;
-} thread;
+static _Atomic(const struct explainer *) explainer;
+static _Atomic(const struct function *const *) functions;
 
-bool tracer_mute(bool muted)
+/* The index, plus 1, of the call whose failure this thread's tracer recorded last. */
+static THREAD_LOCAL uint16_t recorded;
+
+bool tracer_is_requested(void)
 {
-    bool before = thread.muted;
+    const char *value = getenv(TRACING_VARIABLE);
 
-    thread.muted = muted;
-    return before;
+    return value && strcmp(value, "1") == 0;
+}
+
+void tracer_prepare(const struct explainer *given, const struct function *const *table)
+{
+    functions = table;
+    explainer = given;
 }
 
 bool tracer_saw(const char *name)
 {
-    size_t recorded = thread.recorded;
+    size_t last = recorded;
 
-    thread.recorded = 0;
-    return recorded && strcmp(calls[recorded - 1].name, name) == 0;
+    recorded = 0;
+    return last && strcmp(calls[last - 1].name, name) == 0;
 }
 
-__attribute__((noinline)) static void finish(const void *const *parameters, int code, size_t index)
+/* Of a function that is in no table, only the first argument is read. */
+static void copy_arguments(uint64_t words[HOOK_MOST_WORDS], const struct function *function,
+                           const void *const *parameters)
 {
-    const struct traced_call *call = &calls[index];
-    struct arguments arguments = {call->shape, parameters};
+    if (!function->count)
+        memcpy(words, parameters[0], sizeof *words);
+    for (size_t i = 0; i < function->count; i++)
+        memcpy((char *)words + function->parameters[i].offset, parameters[i],
+               function->parameters[i].size);
+}
 
-    if (code == 0 ? drivers_count() < 2 : !report_is_failure(&level_zero_codes, code))
+static OUT_OF_LINE void finish(const void *const *parameters, int code, size_t index)
+{
+    if (code == 0 ? drivers_count() < 2
+                  : drivers_probing || !code_is_failure(&level_zero_codes, code))
         return;
 
     KEEP_ERRNO;
+    const struct traced_call *traced = &calls[index];
+    uint64_t words[HOOK_MOST_WORDS];
+    const struct call call = {.function = traced->function,
+                              .name = traced->name,
+                              .arguments = words,
+                              .code_set = &level_zero_codes,
+                              .code = code};
 
-    if (code == 0 && call->destroys) {
-        drivers_forget(arguments_pointer(&arguments, 0));
-    } else if (code == 0) {
-        drivers_adopt(&arguments);
-    } else if (!thread.muted) {
-        report_failure(&(struct report){.failure = {.code_set = &level_zero_codes,
-                                                    .native = code,
-                                                    .flags = UR_RECORD_HOOKED,
-                                                    .call = call->name},
-                                        .arguments = &arguments});
-        thread.recorded = (uint16_t)(index + 1);
+    copy_arguments(words, call.function, parameters);
+    if (code != 0) {
+        explain_failure(explainer, &call);
+        recorded = (uint16_t)(index + 1);
+    } else if (traced->destroys) {
+        drivers_forget(&call);
+    } else {
+        drivers_adopt(&call);
     }
 }
 
@@ -104,7 +121,7 @@ static void trace(const char *registrar)
     if (strncmp(registrar, start, strlen(start)) != 0 || !stem_end || call_count == CALLBACK_COUNT)
         return;
 
-    int (*add_callback)(void *, int, callback *) = capture_function(ZE_LOADER, registrar);
+    int (*add_callback)(void *, int, callback *) = hooked_function(ZE_LOADER, registrar);
     struct traced_call *call = &calls[call_count];
     const char *name = call->name, *stem = registrar + strlen(start);
 
@@ -112,15 +129,14 @@ static void trace(const char *registrar)
 
     size_t length = strlen(name);
 
+    call->function = function_find(functions, name);
     /* The calls that start the loader always pass through its exported functions. A registrar that
      * is for no function, such as the one for extensions, has other parameters. */
-    if (!add_callback || !capture_function(ZE_LOADER, name) || !level_zero_is_captured(name) ||
-        strncmp(name, "zeInit", 6) == 0)
+    if (!add_callback || !hooked_function(ZE_LOADER, name) || call->function->no_status ||
+        call->function->probe || strncmp(name, "zeInit", 6) == 0)
         return;
-    call->shape = capture_shape(name);
     call->destroys = length > 7 && strcmp(name + length - 7, "Destroy") == 0;
-    changes_objects[call_count] =
-        call->destroys || strstr(call->shape, ":h") || strstr(call->shape, "_ :n");
+    changes_objects[call_count] = call->destroys || drivers_can_adopt(call->function);
     add_callback(tracer, EPILOGUE, epilogues[call_count++]);
 }
 
@@ -128,7 +144,7 @@ static void trace(const char *registrar)
  * the program. The exported functions stay hooked. */
 static void stop(void)
 {
-    int (*set_enabled)(void *, uint8_t) = capture_function(ZE_LOADER, "zelTracerSetEnabled");
+    int (*set_enabled)(void *, uint8_t) = hooked_function(ZE_LOADER, "zelTracerSetEnabled");
 
     set_enabled(tracer, false);
 }
@@ -136,8 +152,8 @@ static void stop(void)
 static void tell_if_unseen(void)
 {
     if (is_needed && has_failed)
-        urlast_hook_unseen(capture_client(), "the program calls it through the loader's tables, "
-                                             "and the loader's tracing layer is off");
+        urlast_hook_unseen(&hooked_client, "the program calls it through the loader's tables, "
+                                           "and the loader's tracing layer is off");
 }
 
 void tracer_need(void)
@@ -146,7 +162,7 @@ void tracer_need(void)
     tell_if_unseen();
 }
 
-void tracer_start(bool layer_is_on)
+void tracer_start(void)
 {
     static bool started;
     static struct {
@@ -155,14 +171,14 @@ void tracer_start(bool layer_is_on)
         void *data;
     } description = {TRACER_DESCRIPTION, NULL, &description};
 
-    if (__atomic_exchange_n(&started, true, __ATOMIC_ACQ_REL))
+    if (!explainer || __atomic_exchange_n(&started, true, __ATOMIC_ACQ_REL))
         return;
 
-    int (*enable_layer)(void) = capture_function(ZE_LOADER, "zelEnableTracingLayer");
-    int (*create)(const void *, void **) = capture_function(ZE_LOADER, "zelTracerCreate");
-    int (*set_enabled)(void *, uint8_t) = capture_function(ZE_LOADER, "zelTracerSetEnabled");
+    int (*enable_layer)(void) = hooked_function(ZE_LOADER, "zelEnableTracingLayer");
+    int (*create)(const void *, void **) = hooked_function(ZE_LOADER, "zelTracerCreate");
+    int (*set_enabled)(void *, uint8_t) = hooked_function(ZE_LOADER, "zelTracerSetEnabled");
 
-    if (!layer_is_on && enable_layer)
+    if (!tracer_is_requested() && enable_layer)
         enable_layer();
     if (!create || !set_enabled || create(&description, &tracer) != 0) {
         UR_LOG(UR_LOGGER_LEVEL_INFO,

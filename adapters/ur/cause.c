@@ -1,7 +1,7 @@
 #include "ur/cause.h"
 
 #include "base/base.h"
-#include "bridge/per_thread.h"
+#include "base/per_thread.h"
 #include "ur/codes.h"
 #include "ur/runtime.h"
 #include "ur/workers.h"

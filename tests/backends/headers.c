@@ -55,32 +55,6 @@ void assert_codes_match(const char *adapter, const char *set, const char *includ
     ck_assert_uint_ge(count, 4);
 }
 
-static bool fits(char kind, const char *type)
-{
-    static const char *const types[] = {
-        ['_'] = ".",
-        ['z'] = "^size_t$",
-        ['u'] = "^(unsigned int|uint32_t|ze_init_flags_t)$",
-        ['i'] = "^(int|CUdevice|.*MemcpyKind|nvJitLinkInputType|amd_comgr_.*_kind_t)$",
-        ['p'] = "^((const )?void \\*|CUdeviceptr|hipDeviceptr_t)$",
-        ['s'] = "^const char \\*(const)? ?$",
-        ['d'] = "dim3$",
-        ['g'] = "ze_group_count_t \\*$",
-        ['o'] = "(\\*\\*|(CUdeviceptr|_handle_t) \\*)$",
-        ['h'] = "^(CU[a-z]+|(cuda|hip)[A-Z][a-z]+_t|.*Program|.*[Hh]andle(_t)?) \\*$",
-        ['l'] = "^(.*Program|nvJitLinkHandle|amd_comgr_data_set_t)$",
-        ['n'] = "^uint32_t \\*$",
-    };
-    regex_t expression;
-
-    ck_assert_int_eq(regcomp(&expression, types[(int)kind], REG_EXTENDED | REG_NOSUB), 0);
-
-    bool matches = regexec(&expression, type, 0, NULL, 0) == 0;
-
-    regfree(&expression);
-    return matches;
-}
-
 /* Returns the parameters' types, separated by ", ", under the last of the function's names. */
 static char *parameters_of(const char *includes, const char *function)
 {
@@ -102,18 +76,74 @@ static char *parameters_of(const char *includes, const char *function)
     return NULL;
 }
 
-bool assert_shape_matches(const char *includes, const char *function, const char *shape)
+/* The vendors' handles are pointers, except Comgr's, and so are CUDA's device addresses. */
+static bool fits(const char *ours, const char *theirs)
 {
-    char *types = parameters_of(includes, function), *words = keep(strdup(shape));
+    static const char *const patterns[][2] = {
+        {"size_t", "^size_t$"},
+        {"unsigned", "^unsigned int$"},
+        {"uint32_t", "^(uint32_t|ze_init_flags_t)$"},
+        {"int", "^(int|CUdevice|.*MemcpyKind|nvJitLinkInputType|amd_comgr_.*_kind_t)$"},
+        {"const char *", "^const char \\*(const)? ?$"},
+        {"struct shape", "dim3$"},
+        {"const struct shape *", "ze_group_count_t \\*$"},
+        {"comgr_handle", "^amd_comgr_(data|data_set|action_info)_t$"},
+        {"gpu_handle", "^(CU[a-z]+|(cuda|hip)[A-Z][a-z]+_t|.*Program|nvJitLinkHandle)$"},
+        {"gpu_handle *", "^(CU[a-z]+|(cuda|hip)[A-Z][a-z]+_t|.*Program|nvJitLinkHandle) \\*$"},
+        {"ze_handle", "^ze_[a-z_]*_handle_t$"},
+        {"ze_handle *", "^ze_[a-z_]*_handle_t \\*$"},
+        {"ze_description", "_desc_t \\*$"},
+        {"void **", "(\\*\\*|(CUdeviceptr|hipDeviceptr_t|_handle_t) \\*)$"},
+    };
+    const char *pattern = strchr(ours, '*') ? "(\\*|CUdeviceptr|hipDeviceptr_t)$" : NULL;
+    regex_t expression;
 
-    if (!types)
-        return false;
-    for (const char *word; *shape && (word = strsep(&words, " "));) {
-        const char *type = strsep(&types, ",");
+    for (size_t i = 0; i < COUNT(patterns); i++)
+        if (strcmp(patterns[i][0], ours) == 0)
+            pattern = patterns[i][1];
+    ck_assert_msg(pattern, "no rule says what %s stands for", ours);
+    ck_assert_int_eq(regcomp(&expression, pattern, REG_EXTENDED | REG_NOSUB), 0);
 
-        ck_assert_msg(type, "%s has fewer parameters than its shape", function);
-        type += strspn(type, " ");
-        ck_assert_msg(fits(word[strlen(word) - 1], type), "%s: %s is no %s", function, type, word);
+    bool matches = regexec(&expression, theirs, 0, NULL, 0) == 0;
+
+    regfree(&expression);
+    return matches;
+}
+
+/* `fields` is the body of a generated struct of arguments. */
+static void assert_fields_match(const char *function, char *fields, char *types)
+{
+    for (char *field; (field = strstr(fields, "ARGUMENT "));) {
+        fields = field + strlen("ARGUMENT ");
+
+        char *ours = strsep(&fields, ";"), *name = ours + strlen(ours);
+        const char *theirs = strsep(&types, ",");
+
+        while (name[-1] != ' ' && name[-1] != '*')
+            name--;
+        name[name[-1] == ' ' ? -1 : 0] = '\0';
+        ck_assert_msg(theirs, "%s has fewer parameters than its row", function);
+        theirs += strspn(theirs, " ");
+        ck_assert_msg(fits(ours, theirs), "%s: %s is no %s", function, theirs, ours);
     }
-    return true;
+}
+
+size_t assert_table_matches(const char *includes, const char *adapter)
+{
+    char *rest = read_file(build_path(format("obj/adapters/%s/calls.h", adapter)));
+    size_t missing = 0, found = 0;
+
+    while ((rest = strstr(rest, "\nstruct "))) {
+        rest += strlen("\nstruct ");
+
+        char *function = keep(strndup(rest, (size_t)(strstr(rest, "_arguments {") - rest)));
+        char *fields = strsep(&rest, "}"), *types = parameters_of(includes, function);
+
+        if (types)
+            assert_fields_match(function, fields, types);
+        found += types != NULL;
+        missing += !types;
+    }
+    ck_assert_uint_gt(found, 20);
+    return missing;
 }

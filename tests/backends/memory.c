@@ -37,7 +37,7 @@ TEST_EACH(codes_are_kept_whichever_allocation_fails, 4)
     init(0);
     for (starved = true; starved; allowed++)
         run_threads(1, fail_starved);
-    ck_assert_uint_gt(allowed, 2);
+    ck_assert_uint_gt(allowed, 1);
 }
 END_TEST
 

@@ -29,7 +29,8 @@ void *function_in(const char *library, const char *name);
 /* Each enumerator that `pattern` matches is in the set, with its value, and has a description. */
 void assert_codes_match(const char *adapter, const char *set, const char *includes,
                         const char *pattern);
-/* The shape has a fitting kind for each parameter. Returns false if no header has the function. */
-bool assert_shape_matches(const char *includes, const char *function, const char *shape);
+/* Each parameter that the adapter's table of calls describes has the size and the kind of type that
+ * the headers give it. Returns how many of the functions are in no header. */
+size_t assert_table_matches(const char *includes, const char *adapter);
 
 #endif

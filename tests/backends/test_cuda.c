@@ -5,6 +5,7 @@
 #include <string.h>
 
 static test_cuda_log *listener;
+static void *listener_data;
 
 static int write_log(int level, const char *line)
 {
@@ -12,7 +13,7 @@ static int write_log(int level, const char *line)
     char copy[256];
 
     if (callback)
-        callback(NULL, level, copy, (size_t)snprintf(copy, sizeof copy, "%s", line));
+        callback(listener_data, level, copy, (size_t)snprintf(copy, sizeof copy, "%s", line));
     return 0;
 }
 
@@ -95,7 +96,7 @@ int cuGetProcAddress(const char *name, void **function)
 
 int cuLogsRegisterCallback(test_cuda_log *callback, void *data, void **registration)
 {
-    *registration = data;
+    *registration = listener_data = data;
     __atomic_store_n(&listener, callback, __ATOMIC_RELEASE);
     return 0;
 }

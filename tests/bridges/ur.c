@@ -213,15 +213,14 @@ TEST(thread_that_reads_its_own_failure_is_not_spoken_for)
     assert_last(platform, UR_RESULT_SUCCESS, "");
 }
 
-TEST(bridge_that_comes_too_late_says_so)
+TEST(bridge_may_start_after_opencl)
 {
     ck_assert_int_eq(clGetPlatformIDs(1, &native, NULL), CL_SUCCESS);
     start();
     fail_platform_query();
-    ck_assert_int_eq(record_of(platform)->severity, UR_SEVERITY_WARNING);
-    assert_contains(record_of(platform)->message, "failures of opencl are not captured: ");
-    assert_declined(urEnableCapture(adapter_named("ur")), UR_RESULT_ERROR_INVALID_OPERATION,
-                    "too late");
+    ck_assert_int_eq(record_of(platform)->severity, UR_SEVERITY_ERROR);
+    assert_contains(record_of(platform)->message, "clGetPlatformInfo");
+    assert_ok(urEnableCapture(adapter_named("ur")));
 }
 
 TEST(runtimes_log_is_forwarded_only_on_request)

@@ -10,7 +10,7 @@ $(BUILD)/tests/cuda: $(TEST_CUDA)
 ifneq ($(call have_optional,cuda),)
 CUDA_TOOLKIT := $(OPTIONAL)/cuda/targets/x86_64-linux
 CUDA_LIBS := -L$(CUDA_TOOLKIT)/lib -Wl,-rpath,$(CUDA_TOOLKIT)/lib
-$(OBJ)/tests/cuda/real/%: PART_FLAGS += -isystem $(CUDA_TOOLKIT)/include -Iadapters \
+$(OBJ)/tests/cuda/real/%: PART_FLAGS += -isystem $(CUDA_TOOLKIT)/include \
 	-DCUDA_TOOLKIT='"$(CUDA_TOOLKIT)"'
 
 $(BUILD)/tests/cuda-shared: private PART_LIBS += $(CUDA_LIBS) -lcudart
@@ -20,7 +20,7 @@ $(BUILD)/tests/cuda-shared $(BUILD)/tests/cuda-static: $(call objects,tests/cuda
 
 PLAIN_TESTS += cuda-real
 $(eval $(call suite,cuda-real,$(addprefix tests/cuda/real/,driver.c compilers.c programs.c) \
-	$(BACKEND_HEADER_SUPPORT) adapters/cuda/tables.c))
+	$(BACKEND_HEADER_SUPPORT)))
 $(BUILD)/tests/cuda-real: private PART_LIBS += $(CUDA_LIBS) -lcudart -lnvrtc -lnvJitLink \
 	$(REAL_CUDA)/libcuda.so.1
 test-cuda-real: private TEST_ENV = LD_LIBRARY_PATH=$(REAL_CUDA) CUDA_VISIBLE_DEVICES=-1

@@ -1,5 +1,4 @@
 /* The real runtime and hiprtc, with every GPU hidden. */
-#include "hip/hip.h"
 #include "backends/support.h"
 #include "hip/macros.h"
 
@@ -52,10 +51,10 @@ TEST(every_code_that_the_runtime_names_is_known)
 }
 END_TEST
 
-TEST(shapes_match_the_headers)
+TEST(table_of_calls_matches_the_headers)
 {
-    for (const struct call_shape *call = hip_shapes; call->name; call++)
-        ck_assert_msg(assert_shape_matches(INCLUDES, call->name, call->shape), "%s", call->name);
+    /* Debian's HIP 5 has neither hipGetProcAddress nor hipGetDriverEntryPoint. */
+    ck_assert_uint_le(assert_table_matches(INCLUDES, "hip"), 2);
 }
 END_TEST
 
@@ -103,7 +102,8 @@ TEST(capture_shows_the_arguments)
     hipError_t code = hipMalloc(&memory, (size_t)-4);
 
     assert_failure("hip", "hipMalloc", code, hipGetErrorName(code));
-    assert_contains(message(), "called with size 18446744073709551612 (-4 as a signed number)");
+    assert_contains(message(),
+                    "called with size 18446744073709551612 (the negative number -4 cast to");
     hipLaunchKernel(&memory, (dim3){1, 2, 3}, (dim3){4, 5, 6}, NULL, 789, NULL);
     assert_contains(message(), "called with grid 1x2x3, block 4x5x6, sharedMemBytes 789");
     ck_assert_uint_eq(records_made(), 2);

@@ -2,9 +2,8 @@ OPTIONAL_SETS += hip
 OPTIONAL_hip := hip-runtime-amd=6.3.3
 
 ifneq ($(HAVE_HIP),)
-HIP_TEST_SOURCES := $(addprefix tests/hip/,hip.c codes.c comgr.c macros.cpp) $(BACKEND_HEADER_SUPPORT) \
-	adapters/hip/tables.c
-$(OBJ)/tests/hip/%: PART_FLAGS += -D__HIP_PLATFORM_AMD__ -Iadapters
+HIP_TEST_SOURCES := $(addprefix tests/hip/,hip.c codes.c comgr.c macros.cpp) $(BACKEND_HEADER_SUPPORT)
+$(OBJ)/tests/hip/%: PART_FLAGS += -D__HIP_PLATFORM_AMD__
 
 TESTS += hip
 $(eval $(call suite,hip,$(HIP_TEST_SOURCES)))

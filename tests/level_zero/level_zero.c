@@ -1,5 +1,4 @@
 /* Through the real loader, old or new, over the test driver. */
-#include "level_zero/level_zero.h"
 #include "backends/support.h"
 #include "level_zero/test_driver.h"
 
@@ -92,13 +91,10 @@ TEST(codes_match_the_header)
 }
 END_TEST
 
-TEST(shapes_match_the_header)
+TEST(table_of_calls_matches_the_header)
 {
-    size_t newer = 0;
-
-    for (const struct call_shape *call = level_zero_shapes; call->name; call++)
-        newer += !assert_shape_matches(INCLUDES, call->name, call->shape);
-    ck_assert_uint_le(newer, 2);
+    /* Two of its functions are newer than Debian's header. */
+    ck_assert_uint_le(assert_table_matches(INCLUDES, "level_zero"), 2);
 }
 END_TEST
 

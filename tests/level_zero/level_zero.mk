@@ -12,9 +12,7 @@ $(TEST_ZE_DRIVERS): $(call objects,tests/level_zero/test_driver.c tests/level_ze
 	$(call link,-shared -Wl$(comma)-Bsymbolic)
 
 TESTS += level_zero
-$(eval $(call suite,level_zero,tests/level_zero/level_zero.c $(BACKEND_HEADER_SUPPORT) \
-	adapters/level_zero/tables.c))
-$(OBJ)/tests/level_zero/%: PART_FLAGS += -Iadapters
+$(eval $(call suite,level_zero,tests/level_zero/level_zero.c $(BACKEND_HEADER_SUPPORT)))
 $(BUILD)/tests/level_zero: private PART_LIBS += -lze_loader
 $(BUILD)/tests/ze-program: private PART_LIBS += -lze_loader
 $(BUILD)/tests/ze-program: $(call objects,tests/level_zero/program.c)

@@ -45,7 +45,7 @@ TEST(install_with_a_space_in_its_path_captures_and_nests_with_another)
                     "urlast: 2 failures\n");
 }
 
-TEST(second_copy_of_the_core_says_it_is_too_late_and_doubles_no_report)
+TEST(second_copy_of_the_core_is_refused_and_doubles_no_report)
 {
     use_install("archive");
     write_file(scratch_path("late.py"),

@@ -1,4 +1,4 @@
-#include "bridge/per_thread.h"
+#include "base/per_thread.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* A block of memory for each thread that asks for one. It is not _Thread_local: in a library that
  * dlopen loads, glibc ends the process if it has no memory at a thread's first use of that. */
-#ifndef ADAPTERS_BRIDGE_PER_THREAD_H
-#define ADAPTERS_BRIDGE_PER_THREAD_H
+#ifndef BASE_PER_THREAD_H
+#define BASE_PER_THREAD_H
 
 #include <pthread.h>
 #include <stdbool.h>

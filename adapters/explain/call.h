@@ -1,0 +1,101 @@
+/* A described call. Each way in to a backend fills one in, and all that follows works on it. */
+#ifndef ADAPTERS_EXPLAIN_CALL_H
+#define ADAPTERS_EXPLAIN_CALL_H
+
+#include "base/base.h"
+
+#include <urlast/adapter.h>
+
+/* The struct of a function's arguments is generated with these. Each field begins on a word, so the
+ * words in which the symbol hook finds the arguments are already that struct. */
+#define ARGUMENT _Alignas(uint64_t)
+#define ARGUMENTS __attribute__((may_alias))
+
+/* The three sizes of a grid, a block or a group. */
+struct shape {
+    uint32_t x, y, z;
+};
+
+/* What a parameter means, for the code that treats all calls alike. */
+enum role {
+    ROLE_NUMBER,
+    ROLE_SIGNED,
+    ROLE_SIZE,
+    ROLE_SHAPE,
+    ROLE_POINTER,
+    ROLE_STRING,
+    ROLE_SHAPE_POINTER,
+    ROLE_HANDLE,   /* `detail` is the kind of object, here and in the next */
+    ROLE_NEW,      /* where a new handle or pointer is stored */
+    ROLE_FIRST_OWN /* an adapter numbers its own roles from here */
+};
+
+struct parameter {
+    const char *name;
+    uint8_t offset, size; /* in the struct of arguments */
+    uint8_t role;
+    uint16_t detail;
+    bool required; /* it may not be NULL */
+    bool hidden;   /* messages leave it out */
+};
+
+struct call;
+struct why;
+
+/* One row of an adapter's table of calls. Any step may be NULL. */
+struct function {
+    const char *name;
+    const struct parameter *parameters;
+    size_t count;
+    size_t size; /* of the struct of arguments */
+    bool unrefusable;
+    bool no_status; /* its result says nothing of success, so its calls are left alone */
+    bool no_code;   /* it fails by returning NULL */
+    bool probe;     /* its failures answer a question, and are not recorded */
+
+    void (*before)(struct call *call);
+    void (*after)(struct call *call);  /* runs after a success */
+    void (*failed)(struct call *call); /* runs after a failure, before it is explained */
+    /* For an injected failure: fills in what a real one would, besides the code. */
+    void (*refused)(struct call *call);
+    void (*check)(struct why *why);
+    const struct traits *traits; /* each adapter defines this struct for itself; NULL for none */
+};
+
+struct call {
+    const struct function *function; /* never NULL; see function_unknown */
+    const char *name;
+    void *arguments;
+    const ur_code_set_t *code_set;
+    int64_t code;
+    const void *caller; /* its return address, where the way in has that */
+    void *way_in;       /* that one's own record of the call, or NULL */
+    /* For a failure that only a check macro saw, which has no arguments. */
+    const ur_failure_t *checked;
+    const void *checked_object;
+};
+
+/* Stands for a function that is in no table. */
+extern HIDDEN const struct function function_unknown;
+const struct function *function_find(const struct function *const *table, const char *name);
+
+/* An argument of up to 8 bytes, as its role reads it. */
+uint64_t call_value(const struct call *call, const struct parameter *parameter);
+
+static inline void *call_address(const struct call *call, const struct parameter *parameter)
+{
+    return (void *)(uintptr_t)call_value(call, parameter);
+}
+
+/* Returns true if fault injection fails the call. The failure is then recorded, `code` is set, and
+ * the backend must not be called. */
+bool call_refuse(struct call *call);
+
+/* Returns NULL for a code that the set lacks. Of two names for a value it finds the first. */
+const ur_code_t *code_named(const ur_code_set_t *set, int64_t code);
+/* False for success, and for a status such as "not ready". */
+bool code_is_failure(const ur_code_set_t *set, int64_t code);
+/* This adapter's set with the longest prefix that the function's name begins with. */
+const ur_code_set_t *code_set_of(const char *name);
+
+#endif

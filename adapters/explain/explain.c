@@ -1,0 +1,122 @@
+#include "explain/explain.h"
+
+#include "explain/message.h"
+
+/* A search is too large for a small stack. One is kept in reserve, since running out of memory is a
+ * failure to explain too. It is all zeros when idle, and so hides no leak. */
+static struct why reserve;
+static atomic_flag reserve_taken = ATOMIC_FLAG_INIT;
+
+static void for_each_text(struct why *why, void (*act)(struct text *text))
+{
+    struct text *const texts[] = {&why->subject, &why->finding, &why->remarks, &why->log,
+                                  &why->message};
+
+    for (size_t i = 0; i < COUNT(texts); i++)
+        act(texts[i]);
+}
+
+static void start_text(struct text *text)
+{
+    /* More than a message may hold, so that the core is the one to cut it and say so. */
+    text_start(text, 2 * MESSAGE_LIMIT);
+}
+
+/* Returns a finished search, or NULL if there is no memory. */
+static struct why *search(const struct explainer *explainer, const struct call *call)
+{
+    struct why *why = atomic_flag_test_and_set(&reserve_taken) ? calloc(1, sizeof *why) : &reserve;
+
+    if (!why)
+        return NULL;
+    why->explainer = explainer;
+    why->call = call;
+    why->code = call->code;
+    why->platform = call->checked ? call->checked->platform : NULL;
+    why->around = (struct surroundings *)why->surroundings_room;
+    for_each_text(why, start_text);
+    explainer->search(why);
+    message_compose(why);
+    return why;
+}
+
+static void end_search(struct why *why)
+{
+    if (!why)
+        return;
+    for_each_text(why, text_free);
+    if (why != &reserve) {
+        free(why);
+        return;
+    }
+    memset(why, 0, sizeof *why);
+    atomic_flag_clear(&reserve_taken);
+}
+
+static const char *message_of(const struct why *why)
+{
+    return why ? why->message.data : "no cause found, as there was no memory to look for one";
+}
+
+/* A function with no code of its own gets the result of the rule that it broke. */
+static ur_result_t result_without_code(const struct why *why)
+{
+    return why && why->found_code ? UR_RESULT_ERROR_INVALID_VALUE
+                                  : UR_RESULT_ERROR_OBJECT_ALLOCATION_FAILURE;
+}
+
+ur_result_t explain_failure(const struct explainer *explainer, const struct call *call)
+{
+    if (!call->function->no_code && !code_is_failure(call->code_set, call->code))
+        return UR_RESULT_SUCCESS;
+
+    KEEP_ERRNO;
+    struct why *why = search(explainer, call);
+    ur_failure_t failure = {.code_set = call->code_set,
+                            .native = call->code,
+                            .flags = UR_RECORD_HOOKED,
+                            .call = call->name};
+
+    if (call->checked)
+        failure = *call->checked;
+    if (why)
+        failure.platform = why->platform;
+    if (call->function->no_code) {
+        failure.flags |= UR_RECORD_NO_CODE;
+        failure.result = result_without_code(why);
+    }
+
+    ur_result_t result = ur_link.loader->fail(ur_link.adapter, &failure, message_of(why));
+
+    end_search(why);
+    return result;
+}
+
+ur_result_t explain_checked(const struct explainer *explainer, const ur_failure_t *failure,
+                            const void *object)
+{
+    return explain_failure(explainer, &(struct call){.function = &function_unknown,
+                                                     .name = failure->call,
+                                                     .code_set = failure->code_set,
+                                                     .code = failure->native,
+                                                     .checked = failure,
+                                                     .checked_object = object});
+}
+
+ur_result_t explain_own_call(const struct explainer *explainer, const char *name, int64_t code)
+{
+    /* Codes as large as Level Zero's are written in hex, in headers and bug reports alike. */
+    const int64_t smallest_in_hex = 0x1000000;
+    KEEP_ERRNO;
+    const struct call call = {
+        .function = &function_unknown, .name = name, .code_set = code_set_of(name), .code = code};
+    const ur_code_t *known = code_named(call.code_set, code);
+    struct why *why = search(explainer, &call);
+    ur_result_t result = ur_link.loader->decline(
+        known ? known->result : UR_RESULT_ERROR_ADAPTER_SPECIFIC,
+        code < smallest_in_hex ? "%s: %s (%" PRId64 "): %s" : "%s: %s (%#" PRIx64 "): %s", name,
+        known ? known->name : "unknown code", code, message_of(why));
+
+    end_search(why);
+    return result;
+}

@@ -1,0 +1,9 @@
+#ifndef ADAPTERS_EXPLAIN_MESSAGE_H
+#define ADAPTERS_EXPLAIN_MESSAGE_H
+
+#include "explain/why.h"
+
+/* Puts what the search found into `why->message`. */
+void message_compose(struct why *why);
+
+#endif

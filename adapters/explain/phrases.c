@@ -1,0 +1,42 @@
+#include "explain/phrases.h"
+
+const char *phrase(struct why *why, const char *format, ...)
+{
+    char *place = why->phrases[why->phrase_count++ % PHRASES];
+    va_list values;
+
+    va_start(values, format);
+    vsnprintf(place, PHRASE_SIZE, format, values);
+    va_end(values);
+    return place;
+}
+
+const char *as_size(struct why *why, uint64_t size)
+{
+    enum { SMALL = 1 << 20 };
+    bool is_negative_int = size <= UINT32_MAX && size > UINT32_MAX - SMALL;
+
+    if (size <= INT64_MAX && !is_negative_int)
+        return phrase(why, "%" PRIu64, size);
+    return phrase(why, "%" PRIu64 " (the negative number %" PRId64 " cast to unsigned?)", size,
+                  is_negative_int ? (int32_t)size : (int64_t)size);
+}
+
+const char *as_sizes(struct why *why, const size_t *sizes, size_t count, const char *separator)
+{
+    if (count == 1)
+        return phrase(why, "%zu", sizes[0]);
+    if (count == 2)
+        return phrase(why, "%zu%s%zu", sizes[0], separator, sizes[1]);
+    return phrase(why, "%zu%s%zu%s%zu", sizes[0], separator, sizes[1], separator, sizes[2]);
+}
+
+const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+const char *article(const char *noun)
+{
+    return strchr("aeiS", *noun) ? "an" : "a";
+}

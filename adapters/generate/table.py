@@ -1,0 +1,159 @@
+"""Reads a table of calls. docs/writing-an-adapter.md describes the format."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+# The moments at which a row's C statements run; see struct function in explain/call.h.
+STEPS = ("before", "after", "failed", "refused", "check")
+FLAGS = ("unrefusable", "no_status", "no_code", "probe")
+
+
+class TableError(Exception):
+    pass
+
+
+@dataclass
+class Parameter:
+    type: str
+    name: str
+    role: str
+    detail: str = "0"
+    required: bool = False
+    hidden: bool = False
+
+    def declaration(self) -> str:
+        return declare(self.type, self.name)
+
+
+@dataclass
+class Function:
+    name: str
+    result: str
+    parameters: list[Parameter]
+    section: str
+    # Tells rows apart where one name has several forms; otherwise it is the name.
+    id: str = ""
+    steps: dict[str, list[str]] = field(default_factory=dict)
+    flags: set[str] = field(default_factory=set)
+    traits: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Table:
+    headers: list[str] = field(default_factory=list)
+    includes: list[str] = field(default_factory=list)
+    functions: list[Function] = field(default_factory=list)
+    sections: list[str] = field(default_factory=list)
+    types: dict[str, str] = field(default_factory=dict)
+    groups: dict[str, str] = field(default_factory=dict)
+
+
+def declare(type_: str, name: str) -> str:
+    return type_ + name if type_.endswith("*") else f"{type_} {name}"
+
+
+def annotate(parameter: Parameter, words: str) -> Parameter:
+    for word in words.split():
+        if word in ("required", "optional"):
+            parameter = replace(parameter, required=word == "required")
+        elif word in ("hidden", "shown"):
+            parameter = replace(parameter, hidden=word == "hidden")
+        elif word.isupper():
+            parameter = replace(parameter, detail=word)
+        else:
+            parameter = replace(parameter, role=word)
+    return parameter
+
+
+def read_parameters(table: Table, text: str) -> Iterator[Parameter]:
+    for item in filter(None, (item.strip() for item in text.split(","))):
+        if item in table.groups:
+            yield from read_parameters(table, table.groups[item])
+            continue
+        match = re.fullmatch(r"(.+?[ *])(\w+)(?: \[(.*)\])?", item)
+        if not match:
+            raise TableError(f"'{item}' is neither 'TYPE NAME [WORDS]' nor a group")
+        type_ = match[1].strip()
+        plain = Parameter(type_, match[2], "pointer" if "*" in type_ else "number")
+        yield annotate(annotate(plain, table.types.get(type_, "")), match[3] or "")
+
+
+def add_line(table: Table, function: Function, line: str) -> None:
+    keyword, _, rest = line.partition(" ")
+    if keyword in STEPS:
+        function.steps.setdefault(keyword, []).append(rest)
+    elif keyword == "traits":
+        function.traits.append(rest)
+    elif keyword == "form":
+        function.id = f"{function.name}_{rest}"
+    elif set(line.split()) <= set(FLAGS):
+        function.flags.update(line.split())
+    else:
+        raise TableError(f"'{line}' begins with none of {', '.join(STEPS + FLAGS)}, traits, form")
+
+
+def add_row(table: Table, head: str, lines: list[str], prefix: str) -> None:
+    match = re.fullmatch(r"(.+?[ *])(\w+(?: \| \w+)*) ?\((.*)\)", head)
+    if not match or not table.sections:
+        raise TableError("expected a keyword, or 'RESULT NAME(PARAMETERS)' after a section")
+    for name in match[2].split(" | "):
+        if prefix and not re.match(prefix + "[A-Z]", name):
+            continue
+        parameters = list(read_parameters(table, match[3]))
+        function = Function(name, match[1].strip(), parameters, table.sections[-1], name)
+        for line in lines:
+            add_line(table, function, line)
+        table.functions.append(function)
+
+
+def is_unfinished(line: str) -> bool:
+    return line.endswith((",", "|")) or line.count("(") > line.count(")")
+
+
+def read_entries(path: Path) -> Iterator[tuple[int, list[str]]]:
+    """Yields each unindented line, with its number and the indented lines beneath it."""
+    start = 0
+    lines: list[str] = []
+    for number, line in enumerate(path.read_text().splitlines(), start=1):
+        if not line.strip() or line.lstrip().startswith("#"):
+            continue
+        if lines and is_unfinished(lines[-1]):
+            lines[-1] += ("" if lines[-1].endswith("(") else " ") + line.strip()
+        elif lines and line.startswith(" "):
+            lines.append(line.strip())
+        else:
+            if lines:
+                yield start, lines
+            start, lines = number, [line]
+    if lines:
+        yield start, lines
+
+
+def add_entry(table: Table, path: Path, lines: list[str], prefix: str) -> None:
+    keyword, _, rest = lines[0].partition(" ")
+    name, _, value = (part.strip() for part in rest.partition("="))
+    if keyword == "header":
+        table.headers.append(rest)
+    elif keyword == "include":
+        table.includes.append(rest)
+    elif keyword == "section":
+        table.sections.append(rest)
+    elif keyword == "type":
+        table.types[name] = value
+    elif keyword == "group":
+        table.groups[name] = value
+    elif keyword == "use":
+        file, _, wanted = rest.partition(" ")
+        read_into(table, path.parent / file, wanted)
+    else:
+        add_row(table, lines[0], lines[1:], prefix)
+
+
+def read_into(table: Table, path: Path, prefix: str = "") -> None:
+    for number, lines in read_entries(path):
+        try:
+            add_entry(table, path, lines, prefix)
+        except TableError as error:
+            raise TableError(f"{path}:{number}: {error}") from None

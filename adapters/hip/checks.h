@@ -1,0 +1,11 @@
+/* Why a HIP call failed. */
+#ifndef ADAPTERS_HIP_CHECKS_H
+#define ADAPTERS_HIP_CHECKS_H
+
+#include "gpu/gpu.h"
+
+extern const struct explainer hip_explainer;
+
+void explain_compile(struct why *why, gpu_handle program);
+
+#endif

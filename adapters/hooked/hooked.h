@@ -1,0 +1,37 @@
+/* The way in through the symbol hook, for a backend whose functions return a status. */
+#ifndef ADAPTERS_HOOKED_HOOKED_H
+#define ADAPTERS_HOOKED_HOOKED_H
+
+#include "explain/explain.h"
+#include "hook/hook.h"
+
+struct hooked_backend {
+    const struct explainer *explainer;
+    const struct function *const *functions;
+    const struct hook_library *libraries;
+    /* The rest may be NULL. This one sees the plan for a function, and may change it. */
+    void (*plan)(const struct hook_slot *slot, struct hook_plan *plan);
+    /* Says whether a failure is the program's to hear of. */
+    bool (*is_news)(const struct call *call);
+    /* As in struct hook_client. */
+    void (*notice)(const char *name, const void *caller);
+};
+
+/* The bodies of an adapter's `enable_capture` and `prepare_launch`. An adapter has one backend. */
+ur_result_t hooked_enable(const struct hooked_backend *given);
+ur_result_t hooked_prepare_launch(const struct hooked_backend *given);
+/* For the hook's own functions, once one of those has run. */
+extern HIDDEN struct hook_client hooked_client;
+
+/* An `after` step for a function that hands out the address of another: hooks that one too. */
+void hooked_follow_address(const char *name, void **address);
+
+/* A function of a library in the process, whose calls are not captured; or NULL. */
+void *hooked_function(const char *library, const char *name);
+/* The same from the library that the call went to, since a process may hold two versions of one.
+ * `library` serves for a call that did not come through the hook. */
+void *hooked_function_beside(const struct call *call, const char *library, const char *name);
+/* Says whether this adapter itself made a call, which is then none of the program's failures. */
+bool hooked_is_own(const void *caller);
+
+#endif

@@ -1,0 +1,13 @@
+/* Why a Level Zero call failed. */
+#ifndef ADAPTERS_LEVEL_ZERO_CHECKS_H
+#define ADAPTERS_LEVEL_ZERO_CHECKS_H
+
+#include "explain/why.h"
+#include "level_zero/level_zero.h"
+
+extern const struct explainer level_zero_explainer;
+
+void explain_build(struct why *why, void *const *log);
+void explain_kernel(struct why *why, const struct kernel_description *description);
+
+#endif
