@@ -3,8 +3,11 @@
 #include "hook/adapters.h"
 #include "hook/executable.h"
 #include "hook/inheritance.h"
+#include "hook/shell.h"
 #include "report/unseen.h"
 
+#include <fcntl.h>
+#include <pthread.h>
 #include <spawn.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -17,10 +20,14 @@ static const struct hook_slot *_Atomic libc;
 #define REAL(name) ((__typeof__(name) *)urlast_hook_sibling(libc, #name))
 
 struct child {
-    const char *file; /* NULL if `descriptor` is the program */
-    int descriptor;
+    const char *file;   /* NULL if `descriptor` is the program */
+    int descriptor;     /* otherwise the folder of a relative `file` */
+    char *const *given; /* the environment as the parent gave it */
     bool search_path;
     char *const *arguments;
+    /* For execveat. */
+    int flags;
+    const char *path;
     /* For posix_spawn. */
     pid_t *pid;
     const posix_spawn_file_actions_t *actions;
@@ -45,24 +52,42 @@ static void tell_unseen(int file, char *const *environment, const char *obstacle
     }
 }
 
-static bool can_load_hook(const struct child *child, char *const *environment)
+static bool can_load_hook(const struct child *child)
 {
     KEEP_ERRNO;
-    int file = child->file ? executable_open(child->file, child->search_path) : child->descriptor;
+    int cancel_state;
+
+    /* Reading a file may act on a cancellation, which starting a child does not. */
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+
+    int file = child->file ? executable_open(child->descriptor, child->file, child->search_path)
+                           : child->descriptor;
     const char *obstacle = executable_obstacle(file);
 
     if (obstacle)
-        tell_unseen(file, environment, obstacle);
+        tell_unseen(file, child->given, obstacle);
+    /* Such a child keeps the hook in its environment, for the sake of its own children. */
+    else if (executable_is_static_glibc(file))
+        tell_unseen(file, child->given, "a statically linked child uses it");
     if (child->file && file >= 0)
         close(file);
+    pthread_setcancelstate(cancel_state, NULL);
     return !obstacle;
+}
+
+static int start_at(int descriptor, starter *really_start, struct child *child,
+                    char *const *environment)
+{
+    child->descriptor = descriptor;
+    child->given = environment;
+    if (!inheritance_applies(environment))
+        return really_start(environment, child);
+    return inheritance_pass(environment, can_load_hook(child), really_start, child);
 }
 
 static int start(starter *really_start, struct child *child, char *const *environment)
 {
-    if (!inheritance_applies(environment))
-        return really_start(environment, child);
-    return inheritance_pass(environment, can_load_hook(child, environment), really_start, child);
+    return start_at(AT_FDCWD, really_start, child, environment);
 }
 
 static int really_exec(char *const *environment, void *data)
@@ -106,8 +131,27 @@ static int watched_execvp(const char *file, char *const *arguments)
 
 static int watched_fexecve(int descriptor, char *const *arguments, char *const *environment)
 {
-    return start(really_exec, &(struct child){.descriptor = descriptor, .arguments = arguments},
-                 environment);
+    return start_at(descriptor, really_exec, &(struct child){.arguments = arguments}, environment);
+}
+
+/* glibc declares and defines it from 2.34 on. */
+typedef int execveat_function(int, const char *, char *const *, char *const *, int);
+
+static int really_exec_at(char *const *environment, void *data)
+{
+    const struct child *child = data;
+    execveat_function *real = urlast_hook_sibling(libc, "execveat");
+
+    return real(child->descriptor, child->path, child->arguments, environment, child->flags);
+}
+
+static int watched_execveat(int descriptor, const char *path, char *const *arguments,
+                            char *const *environment, int flags)
+{
+    struct child child = {
+        .file = path && *path ? path : NULL, .arguments = arguments, .flags = flags, .path = path};
+
+    return start_at(descriptor, really_exec_at, &child, environment);
 }
 
 enum list_form { PATH_AND_LIST, NAME_AND_LIST, PATH_LIST_AND_ENVIRONMENT };
@@ -181,45 +225,36 @@ static int watched_posix_spawnp(pid_t *pid, const char *file,
     return start(really_spawn, &child, environment);
 }
 
-static bool is_same_environment(char *const *one, char *const *other)
+static int really_system(char *const *environment, void *data)
 {
-    while (*one && other && *one == *other)
-        one++, other++;
-    return !*one && (!other || !*other);
-}
+    const struct child *child = data;
 
-static void restore_environ(char ***own)
-{
-    if (*own != environ)
-        environ = *own;
-}
-
-/* system and popen take no environment, so the process's own is exchanged while they run. That is
- * needed only after the program has dropped one of urlast's variables. */
-static int really_run_shell(char *const *environment, void *data)
-{
-    struct child *child = data;
-
-    if (is_same_environment(environment, environ))
-        return child->mode ? !(child->stream = REAL(popen)(child->command, child->mode))
-                           : REAL(system)(child->command);
-
-    __attribute__((cleanup(restore_environ), unused)) char **own = environ;
-
-    environ = (char **)environment;
-    return really_run_shell(environment, data);
+    return environment == child->given || !child->command
+               ? REAL(system)(child->command)
+               : shell_system(REAL(posix_spawn), child->command, environment);
 }
 
 static int watched_system(const char *command)
 {
-    return start(really_run_shell, &(struct child){.file = "/bin/sh", .command = command}, environ);
+    return start(really_system, &(struct child){.file = SHELL_PATH, .command = command},
+                 shell_own_environment());
+}
+
+static int really_popen(char *const *environment, void *data)
+{
+    struct child *child = data;
+
+    child->stream = environment == child->given
+                        ? REAL(popen)(child->command, child->mode)
+                        : shell_popen(REAL(popen), child->command, child->mode, environment);
+    return 0;
 }
 
 static FILE *watched_popen(const char *command, const char *mode)
 {
-    struct child child = {.file = "/bin/sh", .command = command, .mode = mode};
+    struct child child = {.file = SHELL_PATH, .command = command, .mode = mode};
 
-    start(really_run_shell, &child, environ);
+    start(really_popen, &child, shell_own_environment());
     return child.stream;
 }
 
@@ -232,9 +267,9 @@ static void *replacement_of(const char *name)
     static const struct {
         const char *name;
         void *replacement;
-    } functions[] = {ROW(execve), ROW(execv),  ROW(execvpe),     ROW(execvp),
-                     ROW(execl),  ROW(execlp), ROW(execle),      ROW(fexecve),
-                     ROW(system), ROW(popen),  ROW(posix_spawn), ROW(posix_spawnp)};
+    } functions[] = {ROW(execve),      ROW(execv),        ROW(execvpe), ROW(execvp), ROW(execl),
+                     ROW(execlp),      ROW(execle),       ROW(fexecve), ROW(system), ROW(popen),
+                     ROW(posix_spawn), ROW(posix_spawnp), ROW(execveat)};
 #undef ROW
 
     for (size_t i = 0; i < COUNT(functions); i++)

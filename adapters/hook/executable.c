@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 /* The linker defines this: the hook's own ELF header. */
@@ -17,14 +18,15 @@ extern HIDDEN const ElfW(Ehdr) __ehdr_start;
 /* A program's interpreter is named this near the start of its file. */
 enum { HEAD_SIZE = 1024 };
 
-static int open_program(const char *path)
+static int open_program(int folder, const char *path)
 {
     struct stat status;
 
     /* Opening anything else, such as a pipe, may block or have effects of its own. */
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !(status.st_mode & 0111))
+    if (fstatat(folder, path, &status, 0) != 0 || !S_ISREG(status.st_mode) ||
+        !(status.st_mode & 0111))
         return -1;
-    return open(path, O_RDONLY | O_CLOEXEC);
+    return openat(folder, path, O_RDONLY | O_CLOEXEC);
 }
 
 static int search(const char *file)
@@ -38,7 +40,7 @@ static int search(const char *file)
 
         if (size < PATH_MAX) {
             stpcpy(stpcpy(mempcpy(path, folders, length), length ? "/" : ""), file);
-            descriptor = open_program(path);
+            descriptor = open_program(AT_FDCWD, path);
         }
         if (descriptor >= 0 || !*(folders += length))
             return descriptor;
@@ -54,9 +56,9 @@ static size_t read_head(int file, char head[HEAD_SIZE])
     return length > 0 ? (size_t)length : 0;
 }
 
-int executable_open(const char *file, bool search_path)
+int executable_open(int folder, const char *file, bool search_path)
 {
-    int descriptor = search_path && !strchr(file, '/') ? search(file) : open_program(file);
+    int descriptor = search_path && !strchr(file, '/') ? search(file) : open_program(folder, file);
     char head[HEAD_SIZE];
 
     if (descriptor < 0 || read_head(descriptor, head) < 2 || memcmp(head, "#!", 2) != 0)
@@ -66,15 +68,22 @@ int executable_open(const char *file, bool search_path)
 
     interpreter[strcspn(interpreter, " \t\n")] = '\0';
     close(descriptor);
-    return open_program(interpreter);
+    return open_program(AT_FDCWD, interpreter);
 }
 
+/* A parent whose effective IDs differ from its real ones passes that on. */
 static bool changes_identity(int file)
 {
     struct stat status;
 
-    return fstat(file, &status) == 0 && ((status.st_mode & S_ISUID && status.st_uid != getuid()) ||
-                                         (status.st_mode & S_ISGID && status.st_gid != getgid()));
+    return fstat(file, &status) == 0 &&
+           ((status.st_mode & S_ISUID ? status.st_uid : geteuid()) != getuid() ||
+            (status.st_mode & S_ISGID ? status.st_gid : getegid()) != getgid());
+}
+
+static bool gains_capabilities(int file)
+{
+    return getuid() != 0 && fgetxattr(file, "security.capability", NULL, 0) > 0;
 }
 
 const char *executable_obstacle(int file)
@@ -94,7 +103,34 @@ const char *executable_obstacle(int file)
         return "a child built for another processor or word size uses it";
     if (memmem(head, length, "/ld-musl", strlen("/ld-musl")))
         return "a child built for another C library uses it";
+    if (gains_capabilities(file))
+        return "a child with file capabilities uses it";
     return changes_identity(file) ? "a set-user-ID or set-group-ID child uses it" : NULL;
+}
+
+bool executable_is_static_glibc(int file)
+{
+    /* glibc's start-up code leaves this note. Other static programs have no dlopen. */
+    static const struct {
+        ElfW(Nhdr) header;
+        char name[4];
+    } abi_tag = {{sizeof abi_tag.name, 16, NT_GNU_ABI_TAG}, ELF_NOTE_GNU};
+    char head[HEAD_SIZE];
+    size_t length = read_head(file, head);
+    ElfW(Ehdr) header;
+    ElfW(Phdr) segment;
+
+    if (length < sizeof header || !memmem(head, length, &abi_tag, sizeof abi_tag))
+        return false;
+    memcpy(&header, head, sizeof header);
+    for (size_t i = 0, at = header.e_phoff; i < header.e_phnum; i++, at += sizeof segment) {
+        if (at > length - sizeof segment)
+            return false;
+        memcpy(&segment, head + at, sizeof segment);
+        if (segment.p_type == PT_INTERP)
+            return false;
+    }
+    return true;
 }
 
 bool executable_names_library(int file, struct span stems)

@@ -1,5 +1,6 @@
 #include "hook/inheritance.h"
 
+#include "base/hash.h"
 #include "base/setting.h"
 #include "elf/loaded.h"
 #include "hook/hook.h"
@@ -10,14 +11,15 @@
 #include <unistd.h>
 
 #define PREFIX "URLAST_"
-/* In a child's environment, the entries before this one are the hook's additions. */
-#define END_OF_ADDITIONS PREFIX "ADDITIONS_END="
+/* In a child's environment, this has a mark for each entry that the hook added. A program without
+ * the hook may reorder or change the entries before it passes them on, so a mark is a hash. */
+#define ADDED PREFIX "ADDED"
 /* An entry that an addition replaces keeps its place, with this before it. */
 #define REPLACED PREFIX "REPLACED_"
 /* Without this, a program built with gcc's AddressSanitizer refuses any preloaded library. */
 #define ASAN_OPTION "verify_asan_link_order=0"
 
-enum { MOST_KEPT = 32, LISTS = 3 };
+enum { MOST_KEPT = 32, LISTS = 3, MARK_LENGTH = 16, MOST_ON_STACK = 4096 };
 
 /* Copies of the URLAST_ entries that the process began with. A program may write over the strings
  * themselves, to change its title. */
@@ -52,7 +54,7 @@ static size_t count_entries(const char *const *environment)
     return count;
 }
 
-/* Not malloc: the program's allocator may not have started. It is never freed. */
+/* Not malloc: the program's allocator may not have started. */
 static void *map_memory(size_t size)
 {
     void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -63,7 +65,7 @@ static void *map_memory(size_t size)
 static bool is_own(const char *entry)
 {
     return starts_with(entry, PREFIX) && !starts_with(entry, REPLACED) &&
-           !starts_with(entry, END_OF_ADDITIONS);
+           !is_entry_of(entry, ADDED);
 }
 
 static void keep_own_entries(void)
@@ -82,25 +84,50 @@ static void keep_own_entries(void)
         }
 }
 
+static bool has_variable_of(const char *const *environment, const char *entry)
+{
+    for (size_t length = strcspn(entry, "=") + 1; environment && *environment; environment++)
+        if (strncmp(*environment, entry, length) == 0)
+            return true;
+    return false;
+}
+
+static char *write_mark(char *mark, const char *entry)
+{
+    uint64_t hash = hash_string(0, entry);
+
+    for (size_t i = 0; i < MARK_LENGTH; i++, hash >>= 4)
+        *mark++ = "0123456789abcdef"[hash & 15];
+    *mark = '\0';
+    return mark;
+}
+
+static bool is_marked(const char *entry, const char *marks)
+{
+    char mark[MARK_LENGTH + 1];
+
+    write_mark(mark, entry);
+    return strstr(marks, mark) != NULL;
+}
+
 /* The array is replaced and not edited, because Go's runtime looks for the auxiliary vector behind
  * the first one. */
 static void hide_additions(void)
 {
-    char **entry = environ;
-
-    while (*entry && strcmp(*entry, END_OF_ADDITIONS) != 0)
-        entry++;
-    if (!*entry++)
-        return;
-
-    size_t count = count_entries((const char *const *)entry);
-    char **given = map_memory((count + 1) * sizeof *given);
+    const char *const *all = (const char *const *)environ, *marks = value_in(all, ADDED);
+    const char **given = marks ? map_memory((count_entries(all) + 1) * sizeof *given) : NULL;
+    size_t count = 0;
 
     if (!given)
         return;
-    for (size_t i = 0; i < count; i++)
-        given[i] = entry[i] + (starts_with(entry[i], REPLACED) ? strlen(REPLACED) : 0);
-    environ = given;
+    for (; *all; all++)
+        if (!is_entry_of(*all, ADDED) && !is_marked(*all, marks))
+            given[count++] = *all;
+    /* A value that has been set since is newer than the one that was replaced. */
+    for (const char **entry = given; *entry; entry++)
+        if (starts_with(*entry, REPLACED) && !has_variable_of(given, *entry + strlen(REPLACED)))
+            *entry += strlen(REPLACED);
+    environ = (char **)given;
     is_hidden = !getenv(HOOK_VARIABLE);
 }
 
@@ -115,14 +142,6 @@ struct span inheritance_start(void)
     keep_own_entries();
     hide_additions();
     return setting_clean(span_of(value_in(kept, HOOK_VARIABLE)));
-}
-
-static bool has_variable_of(const char *const *environment, const char *entry)
-{
-    for (size_t length = strcspn(entry, "=") + 1; environment && *environment; environment++)
-        if (strncmp(*environment, entry, length) == 0)
-            return true;
-    return false;
 }
 
 /* Adds the kept entries that the environment lacks, and returns the end of the list. */
@@ -259,42 +278,94 @@ static const char *pass_entry(char **room, const char *entry, const struct list 
     return entry;
 }
 
-static size_t room_needed(const char *const *given, const struct list lists[LISTS])
+/* Marks that are there already stay: a parent that reads its first array, as Go does, passes on the
+ * additions of its own start. */
+static const char *write_marks(char **room, const char *const *given, const char *const *added,
+                               const char *const *end)
 {
-    size_t size = 1;
+    const char *earlier = value_in(given, ADDED);
+    char *entry = *room, *next = stpcpy(stpcpy(entry, ADDED "="), earlier ? earlier : "");
 
-    for (const struct list *list = lists; list < lists + LISTS; list++) {
+    while (added < end)
+        next = write_mark(next, *added++);
+    *room = next + 1;
+    return entry;
+}
+
+struct repair {
+    const char *const *given;
+    struct list lists[LISTS];
+    bool can_load_hook, adds_kept, adds_any;
+};
+
+static struct repair plan_repair(char *const *environment, bool can_load_hook)
+{
+    struct repair repair = {.given = (const char *const *)environment,
+                            .can_load_hook = can_load_hook};
+    /* A process that was not itself started with the hook only takes it away. */
+    bool adds = can_load_hook && kept[0];
+
+    find_lists(repair.lists, repair.given, adds);
+    repair.adds_any = repair.adds_kept = adds && !value_in(repair.given, HOOK_VARIABLE);
+    for (size_t i = 0; i < LISTS; i++)
+        repair.adds_any |= lacks_item(&repair.lists[i]);
+    return repair;
+}
+
+static size_t room_for_strings(const struct repair *repair)
+{
+    const char *marks = value_in(repair->given, ADDED);
+    size_t size =
+        sizeof ADDED "=" + (marks ? strlen(marks) : 0) + (size_t)(MOST_KEPT + LISTS) * MARK_LENGTH;
+
+    for (const struct list *list = repair->lists; list < repair->lists + LISTS; list++) {
         size += strlen(list->name) + strlen("=:") + list->item.length + 1;
-        for (const char *const *entry = given; entry && *entry; entry++)
+        for (const char *const *entry = repair->given; entry && *entry; entry++)
             size += is_entry_of(*entry, list->name) ? 2 * strlen(*entry) + sizeof REPLACED : 0;
     }
     return size;
 }
 
+static void write_repaired(const struct repair *repair, const char **entries, char *room)
+{
+    const char **end = entries;
+
+    for (size_t i = 0; i < LISTS; i++)
+        if (lacks_item(&repair->lists[i]))
+            *end++ = write_longer(&room, &repair->lists[i]);
+    if (repair->adds_kept)
+        end = add_kept(end, repair->given);
+    if (repair->adds_any) {
+        *end = write_marks(&room, repair->given, entries, end);
+        end++;
+    }
+    for (const char *const *entry = repair->given; entry && *entry; entry++)
+        if (!repair->adds_any || !is_entry_of(*entry, ADDED))
+            *end++ = pass_entry(&room, *entry, repair->lists, repair->can_load_hook);
+    *end = NULL;
+}
+
 int inheritance_pass(char *const *environment, bool can_load_hook,
                      int (*start)(char *const *environment, void *data), void *data)
 {
-    const char *const *given = (const char *const *)environment;
-    /* A process that was not itself started with the hook only takes it away. */
-    bool adds = can_load_hook && kept[0];
-    struct list lists[LISTS];
+    struct repair repair = plan_repair(environment, can_load_hook);
 
-    find_lists(lists, given, adds);
+    if (can_load_hook && !repair.adds_any)
+        return start(environment, data);
 
-    char strings[room_needed(given, lists)], *room = strings;
-    const char *entries[count_entries(given) + MOST_KEPT + LISTS + 2], **end = entries;
+    size_t count = count_entries(repair.given) + MOST_KEPT + LISTS + 2;
+    size_t size = count * sizeof(char *) + room_for_strings(&repair);
+    /* The stack is preferred, because a mapping stays in the parent after vfork and exec. */
+    const char *on_stack[size <= MOST_ON_STACK ? size / sizeof(char *) + 1 : 1];
+    const char **entries = size <= MOST_ON_STACK ? on_stack : map_memory(size);
 
-    for (size_t i = 0; i < LISTS; i++)
-        if (lacks_item(&lists[i]))
-            *end++ = write_longer(&room, &lists[i]);
-    if (adds && !value_in(given, HOOK_VARIABLE))
-        end = add_kept(end, given);
-    if (end > entries)
-        *end++ = END_OF_ADDITIONS;
-    /* A parent that reads the first array, as Go does, passes on the marks of its own start. */
-    for (const char *const *entry = given; entry && *entry; entry++)
-        if (strcmp(*entry, END_OF_ADDITIONS) != 0)
-            *end++ = pass_entry(&room, *entry, lists, can_load_hook);
-    *end = NULL;
-    return start((char *const *)entries, data);
+    if (!entries)
+        return start(environment, data);
+    write_repaired(&repair, entries, (char *)(entries + count));
+
+    int result = start((char *const *)entries, data);
+
+    if (entries != on_stack)
+        munmap(entries, size);
+    return result;
 }

@@ -14,14 +14,14 @@ const char *inheritance_hook_path(void);
 /* The value of URLAST_REPORT that this process began with or has since set, or NULL. */
 const char *inheritance_channel(void);
 
-/* The rest allocates nothing and changes no variable, since it runs between vfork and exec. */
+/* The rest calls no malloc and changes no variable, since it runs between vfork and exec. */
 
 /* The value that a child with this environment gets for a URLAST_ variable, or NULL. */
 const char *inheritance_value(char *const *environment, const char *name);
 /* Whether a child with this environment is to be watched, so that inheritance_pass has work. */
 bool inheritance_applies(char *const *environment);
-/* Calls `start` with the child's environment, and returns its result. Unless `can_load_hook`, the
- * hook is taken out of LD_PRELOAD. */
+/* Calls `start` with the child's environment, which is `environment` itself if that needs no
+ * change, and returns its result. Unless `can_load_hook`, the hook is taken out of LD_PRELOAD. */
 int inheritance_pass(char *const *environment, bool can_load_hook,
                      int (*start)(char *const *environment, void *data), void *data);
 

@@ -5,6 +5,7 @@
 #include "hook/tables.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <string.h>
 
 static __typeof__(dladdr1) *_Atomic real_dladdr1;
@@ -12,7 +13,21 @@ static __typeof__(dladdr1) *_Atomic real_dladdr1;
 /* How many times dlopen has been called, and how many of those this thread has followed up. */
 static atomic_uint openings;
 static THREAD_LOCAL unsigned openings_followed;
+/* Whether this thread has called dlopen since its last scan. */
+static THREAD_LOCAL bool has_opened_since;
 static atomic_bool has_other_namespace;
+
+/* A scan takes a lock that dlsym does not, and that another thread may have held at the fork. */
+static void forget_other_threads_openings(void)
+{
+    if (!has_opened_since)
+        openings_followed = openings;
+}
+
+__attribute__((constructor)) static void follow_forks(void)
+{
+    pthread_atfork(NULL, NULL, forget_other_threads_openings);
+}
 
 static const struct hook_slot *slot_around(const void *address)
 {
@@ -120,6 +135,12 @@ static int check_namespace(struct dl_phdr_info *first, size_t size, void *handle
     return 1;
 }
 
+void linker_follow_up(void)
+{
+    modules_scan(false);
+    has_opened_since = false;
+}
+
 static void before_lookup(void *handle, const char *name, const void *caller)
 {
     const struct hook_module *module = urlast_hook_module(caller);
@@ -128,7 +149,7 @@ static void before_lookup(void *handle, const char *name, const void *caller)
     /* A library with no start-up code, or any in a program built with -pg, was loaded unnoticed. */
     if (openings_followed != opened) {
         openings_followed = opened;
-        modules_scan(false);
+        linker_follow_up();
     }
     if (has_other_namespace && handle != RTLD_DEFAULT && handle != RTLD_NEXT)
         dl_iterate_phdr(check_namespace, handle);
@@ -144,13 +165,14 @@ bool linker_intercept(struct hook_call *call)
     const char *function = call->slot->name;
 
     if (strcmp(function, "dlmopen") == 0) {
-        has_other_namespace = true;
+        has_other_namespace = has_opened_since = true;
         openings++;
     } else if (strcmp(function, "dlopen") != 0) {
         before_lookup((void *)call->words[0], (const char *)call->words[1], call->caller);
     } else if (call->words[0]) {
         if (!(call->words[1] & RTLD_NOLOAD))
             notice((const char *)call->words[0], call->caller);
+        has_opened_since = true;
         openings++;
     }
     return false;

@@ -8,5 +8,7 @@
 bool linker_wants(const char *symbol);
 struct hook_plan linker_plan(const struct hook_slot *slot);
 bool linker_intercept(struct hook_call *call);
+/* Hooks whatever has been loaded since the last scan. */
+void linker_follow_up(void);
 
 #endif

@@ -80,6 +80,7 @@ static struct hook_slot *add_slot(struct hook_adapter *adapter, struct hook_modu
 {
     struct hook_slot *slot = tables_take_slot();
     size_t length = strlen(name);
+    uint32_t hash = symbol ? tables_hash_symbol(name) : 0;
 
     if (!slot) {
         fail(adapter, no_room);
@@ -87,7 +88,8 @@ static struct hook_slot *add_slot(struct hook_adapter *adapter, struct hook_modu
     }
     if (adapter->client->written_name)
         name = adapter->client->written_name(name, &length);
-    *slot = (struct hook_slot){.target = target, .adapter = adapter, .symbol = symbol};
+    *slot = (struct hook_slot){
+        .target = target, .adapter = adapter, .symbol = symbol, .symbol_hash = hash};
     memcpy(slot->name, name, length < HOOK_NAME_SIZE ? length : HOOK_NAME_SIZE - 1);
     dispatch_prepare(slot);
     tables_publish_slot(slot, module);

@@ -26,8 +26,10 @@ static struct hook_slot *slot_leading_to(const void *target, const char *symbol)
 
 void references_note_inner(const struct hook_adapter *adapter, const char *symbol)
 {
+    uint32_t hash = tables_hash_symbol(symbol);
+
     for (struct hook_slot *slot = NULL; (slot = tables_next_slot(adapter, slot));)
-        if (strcmp(tables_symbol_name(slot), symbol) == 0)
+        if (slot->symbol && slot->symbol_hash == hash)
             __atomic_store_n(&slot->called_by_backend, true, __ATOMIC_RELAXED);
 }
 

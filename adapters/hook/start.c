@@ -62,7 +62,7 @@ __attribute__((constructor)) static void notice_new_objects(void)
 
     read_environment();
     if (hook_adapter_count)
-        modules_scan(false);
+        linker_follow_up();
 }
 
 /* The start-up code of a shared object calls this function, if the process has one, after the

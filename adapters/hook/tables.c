@@ -1,5 +1,6 @@
 #include "hook/tables.h"
 
+#include "base/hash.h"
 #include "hook/slots/processor.h"
 
 #include <string.h>
@@ -77,6 +78,11 @@ struct hook_slot *tables_next_slot(const struct hook_adapter *adapter, struct ho
         if (slot->adapter == adapter)
             return slot;
     return NULL;
+}
+
+uint32_t tables_hash_symbol(const char *symbol)
+{
+    return (uint32_t)hash_string(0, symbol);
 }
 
 const char *tables_symbol_name(const struct hook_slot *slot)

@@ -18,7 +18,9 @@ void *tables_stub_of(const struct hook_slot *slot);
 struct hook_slot *tables_slot_of(const void *address);
 /* Gives the adapter's slots in turn, from NULL to NULL. */
 struct hook_slot *tables_next_slot(const struct hook_adapter *adapter, struct hook_slot *slot);
-/* The slot's symbol, as the library spells it; "" if it has none. */
+uint32_t tables_hash_symbol(const char *symbol);
+/* The slot's symbol, as the library spells it; "" if it has none. The library must be loaded: a
+ * closed one keeps its slots until the next scan. */
 const char *tables_symbol_name(const struct hook_slot *slot);
 
 #endif

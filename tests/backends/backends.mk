@@ -7,7 +7,7 @@ TEST_ZE_DRIVERS := $(BUILD)/tests/ze-driver/first.so $(BUILD)/tests/ze-driver/se
 REAL_CUDA := $(OPTIONAL)/cuda/cuda-compat
 HAVE_HIP := $(call have,hip/hip_runtime_api.h amd_comgr.h)
 HAVE_LEVEL_ZERO := $(call have,level_zero/ze_ddi.h)
-PACKAGES += python3 libamdhip64-dev libamd-comgr-dev libze-dev valgrind
+PACKAGES += python3 libamdhip64-dev libamd-comgr-dev libze-dev valgrind libcap2-bin
 PACKAGES += $(if $(filter x86_64,$(shell uname -m)),libc6-i386)
 
 # Unlike a product, it can be unloaded.
@@ -29,6 +29,11 @@ test-hook: $(TEST_CUDA) $(BUILD)/tests/unmodified
 
 $(BUILD)/tests/hooked-acts: $(call objects,tests/backends/programs/acts.c)
 	$(call link)
+$(BUILD)/tests/hooked-parent: $(call objects,tests/backends/programs/parent.c)
+	$(call link)
+$(BUILD)/tests/versioned-linker/libnvJitLink.so.12: \
+		$(call objects,tests/backends/programs/versioned_linker.c)
+	$(link_library)
 $(BUILD)/tests/static-runtime: $(call objects,tests/backends/programs/static_runtime.c)
 	$(call link)
 $(BUILD)/tests/waiting-plugin.so: private PART_LIBS += $(TEST_CUDA) -Wl,-rpath,'$$ORIGIN/cuda-driver'
@@ -42,7 +47,8 @@ ifdef HAVE_TOOL
 PLAIN_TESTS += hook-watched
 $(eval $(call suite,hook-watched,tests/backends/watched.c))
 test-hook-watched: $(TEST_CUDA) $(TEST_CUDA_STUB) $(addprefix $(BUILD)/tests/,hooked-acts \
-	static-runtime waiting-plugin.so unsupported/liburlast-hook.so)
+	hooked-parent static-runtime waiting-plugin.so versioned-linker/libnvJitLink.so.12 \
+	unsupported/liburlast-hook.so)
 endif
 
 # This suite replaces malloc, so it cannot run under a sanitizer.

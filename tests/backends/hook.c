@@ -5,6 +5,8 @@
 #include <alloca.h>
 #include <dlfcn.h>
 #include <errno.h>
+#include <link.h>
+#include <pthread.h>
 #include <setjmp.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -77,6 +79,19 @@ TEST(unloading_gives_the_slots_back)
     ck_assert_ptr_null(dlopen(DRIVER, RTLD_LAZY | RTLD_NOLOAD));
     FUNCTION(cuTestReturn)(4);
     ck_assert_uint_eq(records_made(), 1);
+}
+END_TEST
+
+TEST(backend_may_look_up_a_symbol_after_its_sibling_is_closed)
+{
+    enable_capture("cuda");
+
+    __typeof__(cuTestLookUp) *look_up = FUNCTION(cuTestLookUp);
+    void *sibling = dlopen(copy_of_driver("libcudart.so.13"), RTLD_NOW);
+
+    ck_assert_ptr_nonnull(dlsym(sibling, "cuInit"));
+    ck_assert_int_eq(dlclose(sibling), 0);
+    ck_assert_int_eq(look_up("puts"), 0);
 }
 END_TEST
 
@@ -355,5 +370,46 @@ TEST(capture_survives_fork)
     enable_capture("cuda");
     FUNCTION(cuInit)(0);
     assert_contains(run_function(fail_in_child, NULL).out, "Invalid flags");
+}
+END_TEST
+
+static pthread_barrier_t meeting;
+
+static int wait_in_walk(struct dl_phdr_info *object, size_t size, void *data)
+{
+    (void)object, (void)size, (void)data;
+    pthread_barrier_wait(&meeting);
+    pthread_barrier_wait(&meeting);
+    return 1;
+}
+
+static void *open_and_hold_the_list(void *unused)
+{
+    dlopen("libc.so.6", RTLD_NOW);
+    dl_iterate_phdr(wait_in_walk, NULL);
+    return unused;
+}
+
+static void look_up_a_symbol(void *unused)
+{
+    (void)unused;
+    _exit(!dlsym(RTLD_DEFAULT, "puts"));
+}
+
+TEST(forked_child_may_call_dlsym_although_a_thread_held_the_list_of_objects)
+{
+    pthread_t holder;
+
+    enable_capture("cuda");
+    ck_assert_ptr_nonnull(dlopen(DRIVER, RTLD_NOW));
+    pthread_barrier_init(&meeting, NULL, 2);
+    pthread_create(&holder, NULL, open_and_hold_the_list, NULL);
+    pthread_barrier_wait(&meeting);
+
+    int status = run_function(look_up_a_symbol, NULL).status;
+
+    pthread_barrier_wait(&meeting);
+    pthread_join(holder, NULL);
+    ck_assert_int_eq(status, 0);
 }
 END_TEST

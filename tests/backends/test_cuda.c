@@ -1,5 +1,6 @@
 #include "backends/test_cuda.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -115,6 +116,11 @@ int cuTestLog(int level, const char *line)
 int cuTestRecover(void)
 {
     return cuInit(1) == 1 ? 0 : 999;
+}
+
+int cuTestLookUp(const char *name)
+{
+    return dlsym(RTLD_DEFAULT, name) ? 0 : 500;
 }
 
 int cuTestCallBack(int (*callback)(void))

@@ -43,6 +43,7 @@ int cuTestReturn(int code);
 int cuTestLog(int level, const char *line);
 /* Succeeds after an inner call to cuInit has failed. */
 int cuTestRecover(void);
+int cuTestLookUp(const char *name);
 /* Succeeds whatever the callback returns. */
 int cuTestCallBack(int (*callback)(void));
 /* Stores a sum in which each argument has a weight of its own. */

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #define ACTS build_path("tests/hooked-acts")
+#define PARENT build_path("tests/hooked-parent")
 #define DRIVER build_path("tests/cuda-driver/libcuda.so.1")
 #define STATIC_RUNTIME build_path("tests/static-runtime")
 
@@ -164,6 +165,76 @@ TEST_EACH(child_with_an_empty_environment_is_watched, COUNT(ways))
 }
 END_TEST
 
+TEST(child_of_execveat_is_watched)
+{
+    if (!__GLIBC_PREREQ(2, 34))
+        skip_test("execveat came with glibc 2.34");
+    assert_caught(watch(format("%s execveat %s fail %s", ACTS, ACTS, DRIVER)), "cuInit");
+}
+END_TEST
+
+TEST_EACH(small_stack_can_start_a_child_with_a_huge_environment, 2)
+{
+    const char *act = _i ? "huge-environment" : "huge-inherited-environment";
+
+    assert_caught(watch(format("%s %s %s fail %s", PARENT, act, ACTS, DRIVER)), "cuInit");
+}
+END_TEST
+
+TEST(environment_stays_the_programs_own_while_a_thread_waits_in_system)
+{
+    assert_quiet(watch(format("env -i %s set-during-system", PARENT)));
+}
+END_TEST
+
+TEST(system_treats_signals_and_cancellation_as_the_c_library_does)
+{
+    assert_quiet(watch(format("env -i %s disturb-system", PARENT)));
+}
+END_TEST
+
+TEST(threads_may_call_popen_at_once)
+{
+    struct outcome watched =
+        watch(format("env -i %s popen-at-once '%s fail %s'", PARENT, ACTS, DRIVER));
+
+    assert_caught(watched, "urlast: 32 failures\n");
+}
+END_TEST
+
+static char *linked_statically(const char *source)
+{
+    char *program = scratch_path("static");
+
+    must_run(format("gcc -D_GNU_SOURCE -static tests/backends/programs/%s -o %s", source, program));
+    return program;
+}
+
+TEST(static_launcher_may_reorder_the_environment)
+{
+    const char *launcher = linked_statically("acts.c");
+
+    assert_quiet(
+        watch(format("env -i A=1 ASAN_OPTIONS=verbosity=0 Z=2 %s reorder /usr/bin/env", launcher)));
+    assert_caught(watch(format("env -i %s reorder %s fail %s", launcher, ACTS, DRIVER)), "cuInit");
+}
+END_TEST
+
+TEST(static_child_that_names_a_backend_is_said_to_be_unwatched)
+{
+    assert_caught(watch(linked_statically("static_runtime.c")),
+                  "cuda is not watched: a statically linked child");
+}
+END_TEST
+
+TEST(linker_with_only_versioned_names_gives_its_log)
+{
+    const char *library = build_path("tests/versioned-linker/libnvJitLink.so.12");
+
+    assert_caught(watch(format("%s link %s", ACTS, library)), "undefined reference to 'blur'");
+}
+END_TEST
+
 TEST_EACH(child_sees_just_the_environment_that_it_was_given, 2)
 {
     const char *given = _i ? "A=1 LD_PRELOAD=libm.so.6 ASAN_OPTIONS=verbosity=0 Z=2" : "";
@@ -235,5 +306,20 @@ TEST(set_group_id_child_that_links_a_backend_is_said_to_be_unwatched)
         skip_test("it needs root, to give a file away");
     ck_assert_int_eq(chmod(program, S_ISGID | 0755), 0);
     assert_caught(watch(program), "cuda is not watched: a set-user-ID or set-group-ID child");
+}
+END_TEST
+
+TEST(child_with_file_capabilities_is_said_to_be_unwatched)
+{
+    const char *program = scratch_path("capable");
+
+    must_run(format("cp %s %s", STATIC_RUNTIME, program));
+
+    /* Only the real user changes, so that the build tree stays readable. */
+    const char *command = format("setpriv --ruid 65534 %s", program);
+
+    if (run("setcap cap_net_raw+p %s && %s", program, command).status != 0)
+        skip_test("it needs root, and setcap from libcap2-bin");
+    assert_caught(watch(command), "cuda is not watched: a child with file capabilities");
 }
 END_TEST

@@ -7,7 +7,7 @@
 
 enum {
     HOOK_SLOT_COUNT = 8192,
-    HOOK_NAME_SIZE = 104,
+    HOOK_NAME_SIZE = 96,
     /* How many integer arguments of a call are kept, for explaining it. All are passed on. */
     HOOK_MOST_WORDS = 24
 };
@@ -33,6 +33,7 @@ struct hook_slot {
     struct hook_slot *next;       /* of the module */
     const void *symbol;           /* its ELF symbol, or NULL if it is not exported */
     const void *data;             /* for the adapter's use */
+    uint32_t symbol_hash;         /* of its symbol's name, which goes away with the library */
     char name[HOOK_NAME_SIZE];    /* as programs write it: cuMemAlloc for cuMemAlloc_v2 */
 };
 

@@ -1,5 +1,6 @@
 /* A program that knows nothing of urlast and links no backend. Its first argument names an act. */
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,6 +13,14 @@ static int fail_in(void *driver)
     int (*init)(unsigned) = (int (*)(unsigned))dlsym(driver, "cuInit");
 
     printf("%d\n", init(1));
+    return 0;
+}
+
+static int fail_to_link(void *linker)
+{
+    int (*complete)(void *) = (int (*)(void *))dlsym(linker, "__nvJitLinkComplete_12_1");
+
+    printf("%d\n", complete(linker));
     return 0;
 }
 
@@ -62,6 +71,10 @@ static int start_bare(const char *way, char **program)
         execle(program[0], program[0], program[1], program[2], NULL, none);
     if (strcmp(way, "fexecve") == 0)
         fexecve(fileno(fopen(program[0], "re")), program, none);
+#if __GLIBC_PREREQ(2, 34)
+    if (strcmp(way, "execveat") == 0)
+        execveat(open("/", O_PATH | O_CLOEXEC), program[0] + 1, program, none, 0);
+#endif
     if (strcmp(way, "posix_spawn") == 0 &&
         !posix_spawn(&child, program[0], NULL, NULL, program, none))
         waitpid(child, &status, 0);
@@ -75,6 +88,22 @@ static int start_bare(const char *way, char **program)
     return status != 0 || environ != NULL;
 }
 
+/* Passes the environment on in another order, as a launcher that keeps it in a hash table does. */
+static int start_reordered(char **program)
+{
+    char **last = environ;
+
+    while (*last && last[1])
+        last++;
+    for (char **first = environ; first < last; first++, last--) {
+        char *entry = *first;
+
+        *first = *last;
+        *last = entry;
+    }
+    return execv(program[0], program);
+}
+
 int main(int count, char **arguments)
 {
     const char *act = count > 2 ? arguments[1] : "";
@@ -85,7 +114,11 @@ int main(int count, char **arguments)
         return fail_in(dlopen(arguments[2], RTLD_NOW));
     if (strcmp(act, "fail-apart") == 0)
         return fail_in(dlmopen(LM_ID_NEWLM, arguments[2], RTLD_NOW));
+    if (strcmp(act, "link") == 0)
+        return fail_to_link(dlopen(arguments[2], RTLD_NOW));
     if (strcmp(act, "bad-names") == 0)
         return pass_bad_names(dlopen(arguments[2], RTLD_NOW));
+    if (strcmp(act, "reorder") == 0)
+        return start_reordered(arguments + 2);
     return count == 5 ? start_bare(act, arguments + 2) : 2;
 }
