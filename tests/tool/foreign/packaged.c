@@ -18,11 +18,13 @@ static json_t *compare(const char *command, const char *filter)
 {
     const char *json = scratch_path("json");
     const char *bare = scratch_path("bare"), *watched = scratch_path("watched");
-    const char *ending = format("2>/dev/null; echo status $?; } | sed -E '%s'", filter);
+    const char *errors = scratch_path("errors");
+    const char *ending = format("2>%s; echo status $?; } | sed -E '%s'", errors, filter);
 
     run("{ " STEADY " %s %s >%s", command, ending, bare);
     run("{ " STEADY " %s run --json %s -- %s %s >%s", URLAST, json, command, ending, watched);
     assert_lacks(read_file(bare), "status 127");
+    assert_lacks(read_file(errors), "is not watched");
 
     struct outcome difference = run("diff %s %s", bare, watched);
 
@@ -54,6 +56,20 @@ TEST(pyopencl_computes_and_raises_the_same)
     ck_assert_str_eq(run("%s", command).out, "285\n-54\n");
     ck_assert_uint_eq(json_array_size(failures), 1);
     assert_contains(json_text(json_array_get(failures, 0), "message"), "kernel 'square'");
+}
+END_TEST
+
+TEST(ffmpeg_s_filters_give_the_same_frames)
+{
+    const char *command = "ffmpeg -v error -init_hw_device opencl=gpu -filter_hw_device gpu "
+                          "-f lavfi -i testsrc=size=64x64:rate=3:duration=1 -vf "
+                          "format=yuv420p,hwupload,avgblur_opencl,sobel_opencl,transpose_opencl,"
+                          "hwdownload,format=yuv420p -f framemd5 -";
+
+    if (run("command -v ffmpeg").status != 0)
+        skip_test("it needs ffmpeg, which make deps leaves out for its size");
+    compare(command, "");
+    assert_contains(read_file(scratch_path("bare")), "status 0");
 }
 END_TEST
 
