@@ -34,8 +34,7 @@ static inline void restore_errno(const int *saved)
 
 /* Start-up order. fork takes the locks in the reverse, which is also the order they nest in. */
 enum {
-    START_BASE = 101,
-    START_SINKS,
+    START_SINKS = 101,
     START_CALLBACKS,
     START_LOGGER,
     START_RECORDS,

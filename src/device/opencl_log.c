@@ -1,7 +1,6 @@
 /* A log in an OpenCL buffer. */
 #include "opencl_log.h"
 
-#include "base/keep_dlerror.h"
 #include "drain.h"
 #include "failure.h"
 
@@ -24,7 +23,6 @@ bool opencl_succeeded(ur_opencl_log_t *log, const char *call, cl_int status)
  * caller: Oclgrind, for one, is preloaded over the library. */
 static ur_result_t find_calls(ur_opencl_log_t *log)
 {
-    KEEP_DLERROR;
     void *library = dlopen("libOpenCL.so.1", RTLD_LAZY | RTLD_NOLOAD);
     const char *missing = NULL;
 
@@ -36,6 +34,7 @@ static ur_result_t find_calls(ur_opencl_log_t *log)
 
     if (library)
         dlclose(library);
+    dlerror();
     if (missing)
         return FAIL(failure_host(), UR_RESULT_ERROR_UNINITIALIZED,
                     "urCreateOpenCLLog: no library in this process has %s", missing);

@@ -1,5 +1,4 @@
 /* The failing side of the check macros. */
-#include "base/keep_dlerror.h"
 #include "loader/error.h"
 #include "loader/expression.h"
 #include "loader/hooked_record.h"
@@ -60,8 +59,8 @@ static ur_result_t record_check(const ur_check_site_t *site, int64_t native, con
                              : loader_services.fail(adapter, &failure, NULL);
 }
 
-/* The host's object is dlerror's text. Where KEEP_DLERROR does nothing, a log callback's next dlsym
- * would free it, so it is copied. */
+/* The host's object is dlerror's text. It is copied, because loading the adapter or a log
+ * callback's dlsym would free it. */
 OUT_OF_LINE static ur_result_t record_dlerror(const ur_check_site_t *site, int64_t native,
                                               const char *text, uint64_t since)
 {
@@ -81,7 +80,6 @@ ur_result_t urRecordCheckSince(const ur_check_site_t *site, int64_t native, cons
                                uint64_t since)
 {
     KEEP_ERRNO;
-    KEEP_DLERROR;
 
     if (!site || !site->adapter || !site->expression || !site->file)
         return error_null("urRecordCheck", site ? "a string of site" : "site");

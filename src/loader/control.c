@@ -1,5 +1,4 @@
 /* The calls that ask an adapter to do something. */
-#include "base/keep_dlerror.h"
 #include "base/setting.h"
 #include "base/text.h"
 #include "loader/error.h"
@@ -16,7 +15,6 @@ static const ur_adapter_ops_t *ops_of(ur_adapter_handle_t adapter)
 static ur_result_t run(ur_result_t (*operation)(void))
 {
     KEEP_ERRNO;
-    KEEP_DLERROR;
 
     return operation ? operation() : UR_RESULT_SUCCESS;
 }
@@ -107,7 +105,6 @@ static ur_result_t set_option(const ur_adapter_ops_t *ops, const char *name, str
 ur_result_t urSetAdapterOption(ur_adapter_handle_t adapter, const char *name, const char *value)
 {
     KEEP_ERRNO;
-    KEEP_DLERROR;
     char clean[NAME_SIZE];
     ur_result_t result = UR_RESULT_ERROR_INVALID_ENUMERATION;
 

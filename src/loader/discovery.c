@@ -1,5 +1,4 @@
 /* Finding adapters by name: built in, on URLAST_ADAPTER_PATH, or beside the core. */
-#include "base/keep_dlerror.h"
 #include "base/setting.h"
 #include "base/text.h"
 #include "loader/attach.h"
@@ -68,6 +67,9 @@ static ur_result_t load_file(const char *name, const char *path)
 
     const ur_adapter_ops_t *(*get_ops)(void) =
         (const ur_adapter_ops_t *(*)(void))dlsym(library, "urGetAdapterOps");
+
+    dlerror();
+
     const ur_adapter_ops_t *ops = get_ops ? get_ops() : NULL;
     ur_result_t result = get_ops ? attach_check_abi(ops, path)
                                  : error_set(UR_RESULT_ERROR_INVALID_BINARY,
@@ -121,7 +123,6 @@ OUT_OF_LINE static ur_result_t find_file(const char *name, struct text *path)
 
 static ur_result_t search_and_load(const char *name)
 {
-    KEEP_DLERROR;
     struct text path;
 
     text_start(&path, MESSAGE_LIMIT);

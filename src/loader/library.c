@@ -1,6 +1,5 @@
 #include "loader/library.h"
 
-#include "base/keep_dlerror.h"
 #include "base/setting.h"
 #include "loader/error.h"
 #include "logger/sink.h"
@@ -70,7 +69,6 @@ static const char *find_hazard(const char *path)
 void *library_open(const char *path)
 {
     KEEP_ERRNO;
-    KEEP_DLERROR;
     const char *hazard = strchr(path, '/') ? find_hazard(path) : NULL;
     void *library = hazard ? NULL : dlopen(path, RTLD_NOW | RTLD_LOCAL);
 

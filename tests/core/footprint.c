@@ -59,27 +59,17 @@ TEST(first_failure_that_loads_an_adapter_and_opens_a_log_fits_the_smallest_stack
     assert_contains(read_file(scratch_path("log")), "SAMPLE_BAD_VALUE");
 }
 
-TEST_EACH(loading_an_adapter_keeps_the_programs_dlerror, 3)
+TEST_EACH(loading_an_adapter_leaves_nothing_in_dlerror, 3)
 {
-    if (!dlvsym(RTLD_DEFAULT, "__libc_dlerror_result", "GLIBC_PRIVATE"))
-        skip_test("dlerror can be kept only with glibc 2.34 or later");
-    setenv("URLAST_ADAPTER_PATH", scratch_path(""), 1);
+    static const char *const names[] = {"sample", "broken", "plain"};
+
+    setenv("URLAST_ADAPTER_PATH", format("%s:%s", scratch_path(""), build_path("tests")), 1);
     write_file(scratch_path("liburlast_broken.so"), "no library");
-
-    const char *folder = build_path("tests");
-    void *absent = dlopen("libabsent.so", RTLD_NOW);
-
-    if (_i < 2)
-        setenv("URLAST_ADAPTER_PATH", folder, 1);
-    if (_i == 0)
-        CHECK(1);
-    else
-        urFindAdapter(_i == 1 ? "sample" : "broken", &(ur_adapter_handle_t){NULL});
-
-    const char *text = dlerror();
-
-    ck_assert(!absent && text);
-    assert_contains(text, "libabsent.so: cannot open");
+    ck_assert_int_eq(
+        run("gcc -shared -x c /dev/null -o %s", scratch_path("liburlast_plain.so")).status, 0);
+    dlerror();
+    ck_assert_int_eq(urFindAdapter(names[_i], &(ur_adapter_handle_t){NULL}) == UR_RESULT_SUCCESS,
+                     _i == 0);
     ck_assert_ptr_null(dlerror());
 }
 
