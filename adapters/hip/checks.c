@@ -1,23 +1,10 @@
 #include "hip/checks.h"
 
-#include "explain/machine.h"
 #include "hip/codes.h"
 #include "hip/comgr.h"
+#include "hip/setup.h"
 
-enum { NO_DEVICE = 100, INVALID_DEVICE = 101 };
 enum { HIPRTC_INVALID_INPUT = 3, HIPRTC_INVALID_PROGRAM = 4, HIPRTC_COMPILATION = 6 };
-
-/* No runtime function is called here, since each may change what hipGetLastError returns. */
-static void check_machine(struct why *why)
-{
-    /* With no GPU at all, HIP 5 says that device 0 is invalid. */
-    if (why->code != NO_DEVICE && why->code != INVALID_DEVICE)
-        return;
-    remark_on_device_node(why, "/dev/kfd");
-    remark_on_variable(why, "HIP_VISIBLE_DEVICES");
-    remark_on_variable(why, "ROCR_VISIBLE_DEVICES");
-    remark_on_variable(why, "CUDA_VISIBLE_DEVICES");
-}
 
 void explain_compile(struct why *why, gpu_handle program)
 {
@@ -35,7 +22,7 @@ static void search(struct why *why)
     why->platform = gpu_platform("HIP");
     why_check_function(why);
     if (why->call->code_set == &hip_code_sets[SET_RUNTIME])
-        check_machine(why);
+        explain_setup(why);
     else if (checked && why->call->code_set == &hip_code_sets[SET_HIPRTC])
         explain_compile(why, NULL);
     else if (checked)

@@ -1,0 +1,10 @@
+/* Causes in the machine, in the choice of device and in the code that was built for it. */
+#ifndef ADAPTERS_HIP_SETUP_H
+#define ADAPTERS_HIP_SETUP_H
+
+#include "explain/why.h"
+
+/* Runs for every failure of the runtime. */
+void explain_setup(struct why *why);
+
+#endif
