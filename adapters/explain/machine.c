@@ -1,5 +1,6 @@
 #include "explain/machine.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -29,4 +30,25 @@ void remark_on_device_node(struct why *why, const char *path)
                    path);
     else
         why_remark(why, "%s cannot be opened: %s", path, strerror(errno));
+}
+
+/* Only dlopen can say why the loader's own attempt failed. */
+void tell_driver_library(struct text *text, const char *name, const char *entry_point,
+                         const char *noun, const char *thing)
+{
+    void *library = dlopen(name, RTLD_LAZY | RTLD_LOCAL);
+
+    if (!library) {
+        text_append_format(text, "'%s', which does not load (%s)", name, dlerror());
+        return;
+    }
+    if (dlsym(library, entry_point))
+        text_append_format(text,
+                           "'%s', which loads but offers no %s (is its hardware present, and open "
+                           "to this user?)",
+                           name, thing);
+    else
+        text_append_format(text, "'%s', which is not %s", name, noun);
+    dlclose(library);
+    dlerror();
 }

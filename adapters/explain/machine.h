@@ -1,4 +1,4 @@
-/* Checks of the machine that a backend runs on: its variables and its device nodes. */
+/* Checks of the machine that a backend runs on: its variables, driver files and device nodes. */
 #ifndef ADAPTERS_EXPLAIN_MACHINE_H
 #define ADAPTERS_EXPLAIN_MACHINE_H
 
@@ -8,5 +8,10 @@
 void remark_on_variable(struct why *why, const char *name);
 /* Remarks on a kernel driver's device file, if it cannot be opened. */
 void remark_on_device_node(struct why *why, const char *path);
+
+/* Appends "'NAME', which ...", for a driver that a loader has tried and left out. Every driver
+ * exports `entry_point`. `noun` is such as "an OpenCL driver", and `thing` such as "platform". */
+void tell_driver_library(struct text *text, const char *name, const char *entry_point,
+                         const char *noun, const char *thing);
 
 #endif

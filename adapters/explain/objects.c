@@ -284,8 +284,13 @@ bool objects_are_complete(void)
     return !lost_something;
 }
 
+struct object *objects_first(void)
+{
+    return table;
+}
+
 void objects_visit(void (*visit)(struct object *object))
 {
-    for (struct object *object = table; object; object = object->hh.next)
+    for (struct object *object = table; object; object = objects_next(object))
         visit(object);
 }

@@ -101,5 +101,12 @@ bool objects_are_complete(void);
 /* Visits every object. The visitor may add objects, and must not remove the one that it is given.
  */
 void objects_visit(void (*visit)(struct object *object));
+/* For a loop over every object, oldest first. */
+struct object *objects_first(void);
+
+static inline struct object *objects_next(const struct object *object)
+{
+    return object->hh.next;
+}
 
 #endif

@@ -1,5 +1,6 @@
 #include "spelling.h"
 
+#include "base/edit_distance.h"
 #include "base/setting.h"
 
 #include <errno.h>
@@ -146,29 +147,11 @@ const ur_code_t *spelling_find_failure(const char *text, const ur_code_set_t *se
     return NULL;
 }
 
-static size_t least(size_t left, size_t right)
-{
-    return left < right ? left : right;
-}
-
-static size_t edit_distance(const char *text, const char *name)
+static size_t distance_between(const char *text, const char *name)
 {
     struct letters from = letters_of(text), to = letters_of(name);
-    size_t row[LONGEST_NAME + 1];
 
-    for (size_t j = 0; j <= to.length; j++)
-        row[j] = j;
-    for (size_t i = 0; i < from.length; i++) {
-        size_t diagonal = row[0]++;
-
-        for (size_t j = 0; j < to.length; j++) {
-            size_t replace = diagonal + (from.text[i] != to.text[j]);
-
-            diagonal = row[j + 1];
-            row[j + 1] = least(replace, least(row[j], row[j + 1]) + 1);
-        }
-    }
-    return row[to.length];
+    return edit_distance(span_of(from.text), span_of(to.text));
 }
 
 static bool offer_at(struct nearest *nearest, const char *name, uint64_t distance)
@@ -182,7 +165,7 @@ static bool offer_at(struct nearest *nearest, const char *name, uint64_t distanc
 
 bool nearest_offer(struct nearest *nearest, const char *name)
 {
-    return offer_at(nearest, name, edit_distance(nearest->typed, name));
+    return offer_at(nearest, name, distance_between(nearest->typed, name));
 }
 
 void nearest_offer_calls(struct nearest *nearest, const ur_code_set_t *set)
@@ -210,7 +193,7 @@ void nearest_offer_codes(struct nearest *nearest, const ur_code_set_t *set)
         } else {
             nearest_offer(nearest, code->name);
             offer_at(nearest, code->name,
-                     edit_distance(nearest->typed, without_prefix(code->name)));
+                     distance_between(nearest->typed, without_prefix(code->name)));
         }
     }
 }

@@ -1,0 +1,15 @@
+/* SPIR-V modules, as the program gives them. `module` may be wild. */
+#ifndef ADAPTERS_EXPLAIN_SPIRV_H
+#define ADAPTERS_EXPLAIN_SPIRV_H
+
+#include "explain/why.h"
+
+/* Finds a module that is empty, is something else, is cut short or has the other byte order. `name`
+ * and `length_name` are those of the parameters. Returns whether a finding is now the best. */
+bool check_spirv(struct why *why, int64_t code, const char *name, const void *module,
+                 const char *length_name, size_t length);
+/* Appends the names of the entry points, as a list for nearest.h. Returns false if the module could
+ * not be read far enough to know them all. */
+bool spirv_list_entry_points(struct text *list, const void *module, size_t length);
+
+#endif
