@@ -1,6 +1,18 @@
 OPTIONAL_SETS += hip
 OPTIONAL_hip := hip-runtime-amd=6.3.3
 
+# hipcc's programs run on AMD's real runtime, over a model of the library beneath it.
+HIPCC_PACKAGES := hipcc libhsa-runtime-dev rocm-device-libs
+PACKAGES += $(HIPCC_PACKAGES)
+HAVE_HIPCC := $(and $(HAVE_HIP),$(call have,hsa/hsa.h),$(call have_program,hipcc))
+HSA_MODEL := $(BUILD)/tests/hsa-model/libhsa-runtime64.so.1
+ifneq ($(HAVE_HIPCC),)
+$(OBJ)/tests/hip/model/%: PART_FLAGS += -Wno-unused-parameter
+$(HSA_MODEL): $(call objects,$(wildcard tests/hip/model/*.c)) tests/hip/model/hsa.map
+	$(call link,-shared -Wl$(comma)-Bsymbolic$(comma)-soname$(comma)$(@F) \
+		-Wl$(comma)--version-script=$(lastword $^))
+endif
+
 ifneq ($(HAVE_HIP),)
 HIP_TEST_SOURCES := $(addprefix tests/hip/,hip.c codes.c comgr.c macros.cpp) $(BACKEND_HEADER_SUPPORT)
 $(OBJ)/tests/hip/%: PART_FLAGS += -D__HIP_PLATFORM_AMD__
