@@ -8,6 +8,7 @@
 #include <link.h>
 #include <pthread.h>
 #include <setjmp.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <ucontext.h>
@@ -393,6 +394,9 @@ static void *open_and_hold_the_list(void *unused)
 static void look_up_a_symbol(void *unused)
 {
     (void)unused;
+    /* A child that hangs would outlive the test. */
+    signal(SIGALRM, SIG_DFL);
+    alarm(60);
     _exit(!dlsym(RTLD_DEFAULT, "puts"));
 }
 
