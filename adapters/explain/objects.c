@@ -18,6 +18,18 @@ static _Atomic uint64_t newest_serial;
 static _Atomic bool lost_something;
 static struct object_key released[RELEASED_KEPT];
 static size_t release_count;
+static void (*observer)(struct object *object);
+
+void objects_observe(void (*changed)(struct object *object))
+{
+    observer = changed;
+}
+
+static void announce(struct object *object)
+{
+    if (object->census.site)
+        observer(object);
+}
 
 void objects_lock(void)
 {
@@ -161,6 +173,7 @@ static void unlist(struct object *object)
     HASH_DELETE(hh, table, object);
     if (object->on_leaving)
         object->on_leaving(object);
+    announce(object);
 }
 
 /* A part has no other tie and no keeper, so removing it frees none of its siblings. */
@@ -243,8 +256,10 @@ struct object *objects_add(unsigned kind, uint64_t value, struct object_tie pare
 
 void objects_retain(struct object *object)
 {
-    if (!object->permanent && object->references++ == 0)
-        gain_lifeline(object);
+    if (object->permanent || object->references++)
+        return;
+    gain_lifeline(object);
+    announce(object);
 }
 
 void objects_release(struct object *object)
@@ -252,6 +267,8 @@ void objects_release(struct object *object)
     if (object->permanent || !object->references || --object->references)
         return;
     lose_lifeline(object);
+    if (object->keepers)
+        announce(object);
     end_if_unused(object);
 }
 

@@ -35,6 +35,18 @@ struct object_tie {
     enum tie tie;
 };
 
+/* All zeros for an object that is not in the census. */
+struct census_mark {
+    struct site *site;
+    struct flight_object *entry;
+    struct flight_kernel *kernel;
+    const char *name;
+    uint64_t bytes;
+    uint16_t kernel_size;
+    uint8_t flags;
+    bool is_held;
+};
+
 struct object {
     UT_hash_handle hh; /* first, since Valgrind doubts a pointer to the middle of a block */
 
@@ -51,6 +63,8 @@ struct object {
     struct object_tie parent;       /* its first tie */
     struct object *children, *next; /* the objects whose parent it is, and its next sibling */
 
+    struct census_mark census; /* see census.h */
+
     /* The table's own. */
     struct object *prev;
     struct object_tie *other_ties;
@@ -61,6 +75,10 @@ struct object {
 
     uint64_t payload[]; /* the adapter's; any handle or pointer of the program in it is disguised */
 };
+
+/* Has `changed` called when the program comes to hold an object that has a site, when it lets go,
+ * and when the object leaves the table. */
+void objects_observe(void (*changed)(struct object *object));
 
 void objects_lock(void);
 void objects_unlock(void);

@@ -61,6 +61,8 @@ typedef struct ur_loader_services_t {
     int32_t (*pi_last_error)(ur_adapter_handle_t adapter, char **message);
     /* dlopen for a file that a user named. Declines with the reason and returns NULL. */
     void *(*open_library)(const char *path);
+    /* The flight record, for the adapters that come with urlast. Its layout is not public. */
+    const void *flight;
 } ur_loader_services_t;
 
 /* The loader writes this into the adapter's own memory, where a hook tests it with one load. */

@@ -1,5 +1,6 @@
 #include "loader/services.h"
 
+#include "flight/record.h"
 #include "loader/announce.h"
 #include "loader/error.h"
 #include "loader/library.h"
@@ -177,4 +178,5 @@ const ur_loader_services_t loader_services = {
     .refuse = inject_failure,
     .pi_last_error = query_pi_last_error,
     .open_library = library_open,
+    .flight = &flight_services,
 };

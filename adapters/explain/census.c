@@ -1,0 +1,341 @@
+#include "explain/census.h"
+
+#include "base/hash.h"
+#include "explain/phrases.h"
+
+enum { SITE_BUCKETS = 1024, MOST_SITES = 16384, SITES_TOLD = 3 };
+
+struct site {
+    struct site *next;
+    uint64_t key;
+    const char *call;
+    uintptr_t caller;
+    uint64_t count, bytes;
+    struct flight_site *entry;
+    unsigned epoch; /* of the entry */
+    unsigned kind;
+};
+
+/* An ended object's entries stay in the record for a while, to explain a late use. */
+struct ended {
+    struct flight_object *entry;
+    struct flight_kernel *kernel;
+    size_t kernel_size;
+};
+
+static struct kind_census {
+    uint64_t count, bytes;
+    struct site other_sites; /* stands for those beyond the limit */
+    size_t ended_count;
+} kinds_held[FLIGHT_KINDS];
+
+static struct ended ended[FLIGHT_KINDS][FLIGHT_RELEASES_KEPT];
+static struct site *sites[SITE_BUCKETS];
+static size_t site_count;
+static unsigned epoch;
+
+static void enter_site(struct site *site, const uint64_t *frames, size_t frame_count)
+{
+    struct flight_site *entry = site->entry = entries_take(FLIGHT_SITE, sizeof *entry);
+
+    site->epoch = entries_epoch;
+    if (!entry)
+        return;
+    entry->kind = (uint8_t)site->kind;
+    entry->frame_count = (uint8_t)frame_count;
+    entry->count = entry->bytes = 0;
+    entries_copy_name(entry->call, sizeof entry->call, site->call);
+    for (size_t i = 0; i < frame_count; i++)
+        entries_note_code(entry->frames[i] = frames[i]);
+    flight_publish(&entry->head, FLIGHT_SITE);
+}
+
+static struct site *find_site(unsigned kind, const char *call, uintptr_t caller, uint64_t key)
+{
+    struct site **bucket = &sites[(key ^ key >> 32) % SITE_BUCKETS], *site = *bucket;
+
+    while (site && site->key != key)
+        site = site->next;
+    if (site)
+        return site;
+    if (site_count == MOST_SITES || !(site = malloc(sizeof *site))) {
+        kinds_held[kind].other_sites.kind = kind;
+        return &kinds_held[kind].other_sites;
+    }
+    site_count++;
+    *site =
+        (struct site){.next = *bucket, .key = key, .call = call, .caller = caller, .kind = kind};
+    return *bucket = site;
+}
+
+static struct site *site_of(unsigned kind, const struct call *call)
+{
+    const struct flight_services *flight = entries_open();
+    uint64_t frames[FLIGHT_FRAMES];
+    size_t frame_count = flight && call ? flight->capture_stack(frames) : 0;
+    uintptr_t caller = call ? (uintptr_t)call->caller : 0;
+    const char *name = call ? call->name : "";
+    uint64_t key = hash_number(hash_number(kind, caller), (uintptr_t)name);
+
+    if (frame_count) {
+        key = hash_bytes(key, frames, frame_count * sizeof *frames);
+    } else {
+        frames[0] = caller;
+        frame_count = caller != 0;
+    }
+
+    /* A hook's own name for a function goes away with its library. */
+    struct site *site = find_site(kind, call ? call->function->name : "", caller, key);
+
+    if (!site->entry || site->epoch != entries_epoch)
+        enter_site(site, frames, site->call ? frame_count : 0);
+    return site;
+}
+
+/* A child's record lists only the objects that the child made: the others are not its leaks. */
+static void count_held(struct object *object, bool is_held)
+{
+    struct census_mark *mark = &object->census;
+    struct site *site = mark->site;
+    uint64_t step = is_held ? 1 : UINT64_MAX;
+
+    if (mark->is_held == is_held)
+        return;
+    mark->is_held = is_held;
+    kinds_held[site->kind].count += step;
+    kinds_held[site->kind].bytes += step * mark->bytes;
+    site->count += step;
+    site->bytes += step * mark->bytes;
+    if (site->entry && !(mark->flags & FLIGHT_INHERITED)) {
+        site->entry->count += step;
+        site->entry->bytes += step * mark->bytes;
+    }
+}
+
+static void enter_object(struct object *object)
+{
+    struct census_mark *mark = &object->census;
+    struct flight_object *entry = mark->entry = entries_take(FLIGHT_OBJECT, sizeof *entry);
+
+    mark->kernel = NULL;
+    if (!entry)
+        return;
+    *entry = (struct flight_object){.head = entry->head,
+                                    .kind = (uint8_t)mark->site->kind,
+                                    .flags = mark->flags,
+                                    .value = flight_hide(object_value(object)),
+                                    .bytes = mark->bytes,
+                                    .made = entries_tick(),
+                                    .made_at = mark->site->caller};
+    flight_publish(&entry->head, FLIGHT_OBJECT);
+}
+
+static void enter_inherited(struct object *object)
+{
+    if (!object->census.site)
+        return;
+    object->census.flags |= FLIGHT_INHERITED;
+    enter_object(object);
+    if (object->census.name)
+        census_name(object, object->census.name);
+}
+
+void census_follow_fork(void)
+{
+    if (LIKELY(epoch == entries_epoch))
+        return;
+    epoch = entries_epoch;
+    for (size_t kind = 0; kind < FLIGHT_KINDS; kind++)
+        kinds_held[kind].ended_count = 0;
+    objects_visit(enter_inherited);
+}
+
+static void note_end(struct object *object)
+{
+    const struct census_mark *mark = &object->census;
+    size_t count = kinds_held[mark->site->kind].ended_count++;
+    struct ended *place = &ended[mark->site->kind][count % FLIGHT_RELEASES_KEPT];
+
+    if (count >= FLIGHT_RELEASES_KEPT) {
+        entries_give_back(place->entry, sizeof *place->entry);
+        entries_give_back(place->kernel, place->kernel_size);
+    }
+    *place = (struct ended){mark->entry, mark->kernel, mark->kernel_size};
+    if (!mark->entry)
+        return;
+    if (object->uncounted)
+        mark->entry->flags |= FLIGHT_UNCOUNTED;
+    __atomic_store_n(&mark->entry->ended, entries_tick(), __ATOMIC_RELEASE);
+}
+
+static void follow_object(struct object *object)
+{
+    /* One that is leaving the table was not visited after the fork, and has no entry to end. */
+    bool has_entry = epoch == entries_epoch;
+
+    if (!has_entry)
+        object->census.flags |= FLIGHT_INHERITED;
+    count_held(object, object->listed && object->references && !object->permanent &&
+                           !(object->census.flags & FLIGHT_UNCOUNTED));
+    if (!object->listed && has_entry)
+        note_end(object);
+    if (!object->listed)
+        object->census.site = NULL;
+}
+
+void census_set_kinds(const struct object_kind *kinds, size_t count)
+{
+    entries_set_kinds(kinds, count);
+    objects_observe(follow_object);
+}
+
+void census_add(struct object *object, unsigned kind, const struct call *call, uint64_t bytes)
+{
+    if (!object || object->census.site || !entries_kind(kind)->noun)
+        return;
+    census_follow_fork();
+    object->census = (struct census_mark){
+        .site = site_of(kind, call), .bytes = bytes, .flags = call ? 0 : FLIGHT_UNCOUNTED};
+    enter_object(object);
+    count_held(object, call && !object->permanent);
+}
+
+static struct flight_object *entry_of(struct object *object)
+{
+    if (!object || !object->census.site)
+        return NULL;
+    census_follow_fork();
+    return object->census.entry;
+}
+
+struct flight_kernel *census_add_kernel(struct object *object, const char *name, size_t count)
+{
+    struct flight_object *entry = entry_of(object);
+
+    if (!entry || object->census.kernel || count > FLIGHT_MOST_ARGUMENTS)
+        return NULL;
+
+    size_t size = sizeof(struct flight_kernel) + count * sizeof(struct flight_argument);
+    struct flight_kernel *kernel = object->census.kernel = entries_take(FLIGHT_KERNEL, size);
+
+    object->census.name = name;
+    object->census.kernel_size = (uint16_t)size;
+    if (!kernel)
+        return NULL;
+    memset(&kernel->facts, 0, size - offsetof(struct flight_kernel, facts));
+    kernel->count = (uint32_t)count;
+    entries_copy_name(kernel->facts.name, sizeof kernel->facts.name, name);
+    flight_publish(&kernel->head, FLIGHT_KERNEL);
+    entry->kernel = entries_offset(kernel);
+    return kernel;
+}
+
+void census_name(struct object *object, const char *name)
+{
+    census_add_kernel(object, name, 0);
+}
+
+void census_flag(struct object *object, unsigned flag, bool is_set)
+{
+    struct flight_object *entry = entry_of(object);
+
+    if (!entry)
+        return;
+    object->census.flags = (uint8_t)((object->census.flags & ~flag) | (is_set ? flag : 0));
+    entry->flags = object->census.flags;
+}
+
+void census_release(struct object *object, const struct call *call)
+{
+    struct flight_object *entry = entry_of(object);
+
+    if (entry && object->references <= 1)
+        entries_note_code(entry->released_at = (uintptr_t)call->caller);
+}
+
+uintptr_t census_made_at(const struct object *object)
+{
+    return object && object->census.site ? object->census.site->caller : 0;
+}
+
+const struct flight_object *census_find_ended(unsigned kind, uint64_t value)
+{
+    census_follow_fork();
+
+    size_t count = entries_kind(kind)->noun ? kinds_held[kind].ended_count : 0;
+
+    for (size_t back = 1; back <= count && back <= FLIGHT_RELEASES_KEPT; back++) {
+        const struct flight_object *entry =
+            ended[kind][(count - back) % FLIGHT_RELEASES_KEPT].entry;
+        uint64_t offset = entry ? value - flight_reveal(entry->value) : 0;
+
+        if (entry && (offset == 0 || (entries_kind(kind)->is_range && offset < entry->bytes)))
+            return entry;
+    }
+    return NULL;
+}
+
+static bool is_larger(const struct site *site, const struct site *other)
+{
+    return !other ||
+           (site->bytes != other->bytes ? site->bytes > other->bytes : site->count > other->count);
+}
+
+static void find_largest(const struct site *largest[SITES_TOLD])
+{
+    for (size_t i = 0; i < SITE_BUCKETS; i++)
+        for (const struct site *each = sites[i]; each; each = each->next) {
+            const struct site *site = each->count ? each : NULL;
+
+            for (size_t place = 0; site && place < SITES_TOLD; place++)
+                if (is_larger(site, largest[place])) {
+                    const struct site *displaced = largest[place];
+
+                    largest[place] = site;
+                    site = displaced;
+                }
+        }
+}
+
+static void tell_amount(struct text *text, unsigned kind, uint64_t count, uint64_t bytes)
+{
+    text_append_format(text, "%" PRIu64 " %s%s", count, entries_kind(kind)->noun, plural(count));
+    if (bytes)
+        text_append_format(text, " (%" PRIu64 " bytes)", bytes);
+}
+
+static void tell_sites(struct text *text)
+{
+    const struct flight_services *flight = entries_open();
+    const struct site *largest[SITES_TOLD] = {NULL};
+    char place[PHRASE_SIZE];
+    size_t told = 0;
+
+    find_largest(largest);
+    for (size_t i = 0; flight && i < SITES_TOLD && largest[i]; i++) {
+        if (!flight->name_code(largest[i]->caller, place, sizeof place))
+            continue;
+        text_append_string(text, told++ ? ", " : "; most of that is ");
+        tell_amount(text, largest[i]->kind, largest[i]->count, largest[i]->bytes);
+        text_append_format(text, " made at %s", place);
+    }
+}
+
+void census_remark(struct why *why)
+{
+    const ur_code_t *code = code_named(why->call->code_set, why->code);
+    size_t told = 0;
+
+    if (why->call->function->no_code ? why->found_code != 0
+                                     : !code || !flight_is_lack_of_room(code->result))
+        return;
+    objects_lock();
+    for (unsigned kind = 0; kind < FLIGHT_KINDS; kind++)
+        if (kinds_held[kind].count) {
+            text_append_string(&why->remarks, told++ ? ", " : "; alive: ");
+            tell_amount(&why->remarks, kind, kinds_held[kind].count, kinds_held[kind].bytes);
+        }
+    if (told)
+        tell_sites(&why->remarks);
+    objects_unlock();
+}

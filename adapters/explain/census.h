@@ -1,0 +1,39 @@
+/* Where each object was made and released, and how many the program holds. This goes into the
+ * flight record. Unless it says otherwise, a function needs objects_lock, and accepts a NULL
+ * object. */
+#ifndef ADAPTERS_EXPLAIN_CENSUS_H
+#define ADAPTERS_EXPLAIN_CENSUS_H
+
+#include "explain/entries.h"
+#include "explain/objects.h"
+#include "explain/why.h"
+
+/* Call it once, from a constructor, with no lock. */
+void census_set_kinds(const struct object_kind *kinds, size_t count);
+
+/* For an object that `call` has just made. `kind` may be narrower than its kind in the table.
+ * `call` is NULL if the making was not seen. */
+void census_add(struct object *object, unsigned kind, const struct call *call, uint64_t bytes);
+/* Names a kernel. `name` must last as long as the object. */
+void census_name(struct object *object, const char *name);
+/* The same, and returns room for `count` arguments, zeroed; or NULL. It is good until the object
+ * leaves the table. */
+struct flight_kernel *census_add_kernel(struct object *object, const char *name, size_t count);
+/* Sets or clears a flight_object_flag. */
+void census_flag(struct object *object, unsigned flag, bool is_set);
+/* Call it just before objects_release or objects_remove. */
+void census_release(struct object *object, const struct call *call);
+
+/* The return address of the call that made it, or 0. */
+uintptr_t census_made_at(const struct object *object);
+/* Finds the object that ended last with that kind and value, or around that address if the kind is
+ * a range. Returns NULL if none is among the last FLIGHT_RELEASES_KEPT of its kind. */
+const struct flight_object *census_find_ended(unsigned kind, uint64_t value);
+
+/* In a forked child, puts the parent's objects into the new record. */
+void census_follow_fork(void);
+/* Remarks on what the program holds, if the failure is for lack of memory or resources. Takes the
+ * lock. */
+void census_remark(struct why *why);
+
+#endif

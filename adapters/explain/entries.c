@@ -1,0 +1,177 @@
+#include "explain/entries.h"
+
+#include <pthread.h>
+#include <string.h>
+#include <urlast/adapter.h>
+
+enum { MOST_UNITS = FLIGHT_MOST_ARGUMENTS + 8, KNOWN_PAGES = 256, PAGE = 4096 };
+
+struct free_entry {
+    struct flight_head head;
+    uint32_t next; /* an offset, or 0 */
+};
+
+_Atomic uint64_t entries_time;
+unsigned entries_epoch;
+_Atomic uintptr_t entries_known_code;
+
+static const struct object_kind *kind_table;
+static size_t kind_count;
+
+static _Atomic(const struct flight_services *) services;
+static struct flight_span record;
+static bool has_tried, is_described;
+static uint8_t backend;
+static uint32_t first_free[MOST_UNITS + 1];
+static _Atomic uintptr_t known_pages[KNOWN_PAGES];
+
+static void forget_record(void)
+{
+    entries_epoch++;
+    services = NULL;
+    has_tried = false;
+    memset(first_free, 0, sizeof first_free);
+}
+
+__attribute__((constructor(START_MODULES))) static void follow_forks(void)
+{
+    pthread_atfork(NULL, NULL, forget_record);
+}
+
+void entries_set_kinds(const struct object_kind *kinds, size_t count)
+{
+    kind_table = kinds;
+    kind_count = count < FLIGHT_KINDS ? count : FLIGHT_KINDS;
+}
+
+const struct object_kind *entries_kind(unsigned kind)
+{
+    static const struct object_kind none;
+
+    return kind < kind_count ? &kind_table[kind] : &none;
+}
+
+void entries_copy_name(char *field, size_t size, const char *name)
+{
+    size_t length = name ? strnlen(name, size - 1) : 0;
+
+    if (length)
+        memcpy(field, name, length);
+    field[length] = '\0';
+}
+
+static void describe_backend(const struct flight_services *flight)
+{
+    struct flight_backend *entry = flight->take(FLIGHT_BACKEND, sizeof *entry);
+
+    is_described = true;
+    if (!entry)
+        return;
+    entry->head.backend = backend = flight->number_backend();
+    entries_copy_name(entry->name, sizeof entry->name, urGetAdapterOps()->name);
+    for (size_t i = 0; i < kind_count; i++) {
+        struct flight_kind *kind = &entry->kinds[i];
+
+        entries_copy_name(kind->noun, sizeof kind->noun, kind_table[i].noun);
+        kind->family = (uint8_t)kind_table[i].family;
+        kind->is_range = kind_table[i].is_range;
+        kind->is_queue = kind_table[i].is_queue;
+    }
+    flight_publish(&entry->head, FLIGHT_BACKEND);
+}
+
+static OUT_OF_LINE const struct flight_services *try_to_open(void)
+{
+    if (has_tried || !__atomic_load_n(&ur_link.adapter, __ATOMIC_ACQUIRE))
+        return NULL;
+    has_tried = true;
+
+    const ur_loader_services_t *loader = ur_link.loader;
+    const struct flight_services *flight =
+        loader->size > offsetof(ur_loader_services_t, flight) ? loader->flight : NULL;
+
+    if (!flight || flight->version != FLIGHT_VERSION || !(record = flight->open()).size)
+        return NULL;
+    if (!is_described)
+        describe_backend(flight);
+    return services = flight;
+}
+
+const struct flight_services *entries_open(void)
+{
+    const struct flight_services *flight = LOAD_RELAXED(services);
+
+    return LIKELY(flight) ? flight : try_to_open();
+}
+
+static size_t units_of(size_t size)
+{
+    return (size + FLIGHT_UNIT - 1) / FLIGHT_UNIT;
+}
+
+/* The links are in the record, where the program may have overwritten them. */
+static struct free_entry *take_free(size_t units)
+{
+    size_t offset = units <= MOST_UNITS ? first_free[units] : 0;
+
+    if (offset < FLIGHT_CONSTANTS_SIZE || offset % FLIGHT_UNIT ||
+        offset + units * FLIGHT_UNIT > record.size)
+        return NULL;
+
+    struct free_entry *entry = (struct free_entry *)(record.start + offset);
+
+    first_free[units] = entry->next;
+    return entry;
+}
+
+void *entries_take(enum flight_type type, size_t size)
+{
+    const struct flight_services *flight = entries_open();
+
+    if (!flight)
+        return NULL;
+
+    struct free_entry *entry = type < FLIGHT_FIRST_VARIABLE_TYPE ? NULL : take_free(units_of(size));
+
+    if (!entry)
+        entry = flight->take(type, size);
+    if (entry)
+        entry->head.backend = backend;
+    return entry;
+}
+
+void entries_give_back(void *entry, size_t size)
+{
+    struct free_entry *freed = entry;
+    size_t units = units_of(size);
+
+    if (!freed)
+        return;
+    flight_publish(&freed->head, FLIGHT_NOTHING);
+    if (units > MOST_UNITS)
+        return;
+    freed->next = first_free[units];
+    first_free[units] = entries_offset(freed);
+}
+
+uint32_t entries_offset(const void *entry)
+{
+    return entry ? (uint32_t)((uintptr_t)entry - record.start) : 0;
+}
+
+struct flight_header *entries_header(void)
+{
+    return entries_open() ? (struct flight_header *)record.start : NULL;
+}
+
+void entries_note_new_code(uintptr_t address)
+{
+    const struct flight_services *flight = services;
+    _Atomic uintptr_t *known = &known_pages[address / PAGE % KNOWN_PAGES];
+
+    if (!flight || !address || LOAD_RELAXED(*known) == address / PAGE)
+        return;
+    flight->note_code(address);
+    atomic_store_explicit(known, address / PAGE, memory_order_relaxed);
+    atomic_store_explicit(&entries_known_code, address, memory_order_relaxed);
+}

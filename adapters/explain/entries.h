@@ -1,0 +1,60 @@
+/* This adapter's entries in the flight record. Where there is no record, or it is full, nothing
+ * is kept and the adapter goes on. Unless it says otherwise, a function needs objects_lock. */
+#ifndef ADAPTERS_EXPLAIN_ENTRIES_H
+#define ADAPTERS_EXPLAIN_ENTRIES_H
+
+#include "flight/record.h"
+
+struct object_kind {
+    const char *noun; /* NULL leaves the kind out of reports */
+    unsigned family;  /* as in struct flight_kind */
+    bool is_range;    /* its value is the address of its bytes */
+    bool is_queue;
+};
+
+/* Call it from a constructor. `kinds` is indexed by kind, and kind 0 means none. */
+void entries_set_kinds(const struct object_kind *kinds, size_t count);
+/* Never NULL. Needs no lock. */
+const struct object_kind *entries_kind(unsigned kind);
+
+/* The adapter's clock: it orders the making and ending of objects, commands, and calls. Reading it
+ * needs no lock. */
+extern HIDDEN _Atomic uint64_t entries_time;
+
+static inline uint64_t entries_tick(void)
+{
+    uint64_t now = LOAD_RELAXED(entries_time) + 1;
+
+    atomic_store_explicit(&entries_time, now, memory_order_relaxed);
+    return now;
+}
+
+/* Changes at a fork. Entries of an earlier epoch are safe to write, but nobody reads them. */
+extern HIDDEN unsigned entries_epoch;
+
+/* Opens the record if need be. Returns NULL if there is none. */
+const struct flight_services *entries_open(void);
+/* Returns an entry to fill in and publish, or NULL. Only its head is sure to be set. */
+void *entries_take(enum flight_type type, size_t size);
+/* For an entry of this epoch, or NULL. */
+void entries_give_back(void *entry, size_t size);
+uint32_t entries_offset(const void *entry);
+struct flight_header *entries_header(void);
+
+void entries_note_new_code(uintptr_t address);
+extern HIDDEN _Atomic uintptr_t entries_known_code;
+
+/* Makes sure that a reader can name the code at a return address. Needs no lock, but the record
+ * must have been opened. */
+static inline void entries_note_code(uintptr_t address)
+{
+    enum { PAGE_BITS = 12 };
+
+    if (UNLIKELY((address ^ LOAD_RELAXED(entries_known_code)) >> PAGE_BITS))
+        entries_note_new_code(address);
+}
+
+/* Copies as much as fits, with a terminator. */
+void entries_copy_name(char *field, size_t size, const char *name);
+
+#endif

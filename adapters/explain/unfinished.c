@@ -1,0 +1,188 @@
+#include "explain/unfinished.h"
+
+#include "explain/census.h"
+
+enum { MOST_KEPT = 2 * UNFINISHED_KEPT_AT_EACH_END };
+
+struct kept {
+    uint64_t time;
+    struct flight_command *entry;
+};
+
+/* The first `queue_count` have commands. */
+static struct queue {
+    uint64_t hidden;
+    size_t count;
+    struct kept commands[MOST_KEPT];
+} queues[UNFINISHED_MOST_QUEUES];
+static size_t queue_count;
+static unsigned epoch;
+
+_Atomic size_t unfinished_count;
+
+static struct flight_command scratch; /* filled in where the record has no room */
+
+static void count_commands(size_t added, size_t removed)
+{
+    atomic_store_explicit(&unfinished_count, LOAD_RELAXED(unfinished_count) + added - removed,
+                          memory_order_relaxed);
+}
+
+/* A child's commands start anew, since its parent's never run in it. */
+static void follow_fork(void)
+{
+    if (LIKELY(epoch == entries_epoch))
+        return;
+    epoch = entries_epoch;
+    queue_count = 0;
+    unfinished_count = 0;
+    census_follow_fork();
+}
+
+static struct queue *find_queue(uint64_t hidden)
+{
+    follow_fork();
+    for (size_t i = 0; i < queue_count; i++)
+        if (queues[i].hidden == hidden)
+            return &queues[i];
+    return NULL;
+}
+
+/* Takes commands out of the queue, which another may then replace. */
+static void drop(struct queue *queue, size_t first, size_t count)
+{
+    for (size_t i = first; i < first + count; i++)
+        entries_give_back(queue->commands[i].entry, sizeof scratch);
+    queue->count -= count;
+    count_commands(0, count);
+    memmove(&queue->commands[first], &queue->commands[first + count],
+            (queue->count - first) * sizeof *queue->commands);
+    if (queue->count || queue == &queues[--queue_count])
+        return;
+
+    const struct queue *last = &queues[queue_count];
+
+    memcpy(queue, last, offsetof(struct queue, commands) + last->count * sizeof *last->commands);
+}
+
+static struct queue *add_queue(uint64_t hidden)
+{
+    if (queue_count == COUNT(queues)) {
+        struct queue *idlest = queues;
+
+        for (struct queue *each = queues; each < queues + queue_count; each++)
+            if (each->commands[each->count - 1].time < idlest->commands[idlest->count - 1].time)
+                idlest = each;
+        drop(idlest, 0, idlest->count);
+        entries_header()->is_full = true;
+    }
+
+    struct queue *queue = &queues[queue_count++];
+
+    queue->hidden = hidden;
+    queue->count = 0;
+    return queue;
+}
+
+struct flight_command *unfinished_begin(const struct call *call, uint64_t queue)
+{
+    follow_fork();
+
+    struct flight_command *command = entries_take(FLIGHT_COMMAND, sizeof *command);
+
+    if (!command)
+        command = &scratch;
+    command->is_unordered = command->host_is_gone = command->wait_count = command->use_count = 0;
+    command->left_out = command->event = command->bytes = command->host = command->host_size = 0;
+    command->range.dimensions = 0;
+    command->kernel.name[0] = '\0';
+    command->kernel.local_limit = command->kernel.private_limit = 0;
+    command->queue = flight_hide(queue);
+    entries_note_code(command->caller = (uintptr_t)call->caller);
+    entries_copy_name(command->call, sizeof command->call, call->name);
+    return command;
+}
+
+void unfinished_name(struct flight_command *command, const char *kernel)
+{
+    entries_copy_name(command->kernel.name, sizeof command->kernel.name, kernel);
+}
+
+void unfinished_use(struct flight_command *command, const char *name, unsigned kind, uint64_t value)
+{
+    size_t count = command->use_count;
+
+    if (count >= FLIGHT_USES)
+        return;
+
+    struct flight_argument *use = &command->uses[count];
+
+    command->use_count++;
+    *use = (struct flight_argument){.value = flight_hide(value),
+                                    .size = entries_kind(kind)->is_range ? FLIGHT_SET_TO_ADDRESS
+                                                                         : sizeof value,
+                                    .index = FLIGHT_OPERAND,
+                                    .form = FLIGHT_TAKES_OBJECT,
+                                    .kind = (uint8_t)kind};
+    entries_copy_name(use->name, sizeof use->name, name);
+}
+
+uint64_t unfinished_commit(struct flight_command *command)
+{
+    uint64_t now = command->time = entries_tick();
+
+    if (command == &scratch)
+        return now;
+
+    struct queue *queue = find_queue(command->queue);
+
+    if (!queue)
+        queue = add_queue(command->queue);
+    if (queue->count == MOST_KEPT) {
+        struct kept *middle = &queue->commands[UNFINISHED_KEPT_AT_EACH_END];
+
+        middle[1].entry->left_out += middle[0].entry->left_out + 1;
+        drop(queue, UNFINISHED_KEPT_AT_EACH_END, 1);
+    }
+    queue->commands[queue->count++] = (struct kept){now, command};
+    count_commands(1, 0);
+    flight_publish(&command->head, FLIGHT_COMMAND);
+    return now;
+}
+
+void unfinished_end(uint64_t queue, uint64_t mark)
+{
+    struct queue *found = find_queue(flight_hide(queue));
+    size_t count = 0;
+
+    while (found && count < found->count && found->commands[count].time <= mark)
+        count++;
+    if (count)
+        drop(found, 0, count);
+}
+
+void unfinished_end_all(uint64_t mark)
+{
+    follow_fork();
+    for (size_t i = queue_count; i-- > 0;)
+        unfinished_end(flight_reveal(queues[i].hidden), mark);
+}
+
+void unfinished_end_one(uint64_t queue, uint64_t mark)
+{
+    struct queue *found = find_queue(flight_hide(queue));
+
+    for (size_t i = 0; found && i < found->count; i++)
+        if (found->commands[i].time == mark) {
+            drop(found, i, 1);
+            return;
+        }
+}
+
+void unfinished_visit(void (*visit)(const struct flight_command *command, void *data), void *data)
+{
+    follow_fork();
+    for (size_t i = 0; i < queue_count; i++)
+        for (size_t j = 0; j < queues[i].count; j++)
+            visit(queues[i].commands[j].entry, data);
+}

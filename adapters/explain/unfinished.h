@@ -1,0 +1,46 @@
+/* The launches and transfers that are not known to have finished. They are in the flight record,
+ * and serve to blame a late fault too. Unless it says otherwise, a function needs objects_lock. */
+#ifndef ADAPTERS_EXPLAIN_UNFINISHED_H
+#define ADAPTERS_EXPLAIN_UNFINISHED_H
+
+#include "explain/call.h"
+#include "explain/entries.h"
+
+/* A queue keeps this many of its oldest commands, and as many of its newest. */
+enum { UNFINISHED_KEPT_AT_EACH_END = 32, UNFINISHED_MOST_QUEUES = 256 };
+
+/* Returns a command to fill in and commit before the lock is dropped; never NULL. `queue` is any
+ * value that tells the adapter's queues apart. */
+struct flight_command *unfinished_begin(const struct call *call, uint64_t queue);
+void unfinished_name(struct flight_command *command, const char *kernel);
+/* Adds an operand: an object of that kind, or an address if the kind is a range. */
+void unfinished_use(struct flight_command *command, const char *name, unsigned kind,
+                    uint64_t value);
+/* Returns a mark that covers it. */
+uint64_t unfinished_commit(struct flight_command *command);
+
+/* Covers the commands so far. Take it before a wait, since other threads may add more meanwhile.
+ * Needs no lock. */
+static inline uint64_t unfinished_mark(void)
+{
+    return LOAD_RELAXED(entries_time);
+}
+
+/* The commands that the mark covers are known to have finished. */
+void unfinished_end(uint64_t queue, uint64_t mark);
+void unfinished_end_all(uint64_t mark);
+/* Only the command for which unfinished_commit gave this mark has. */
+void unfinished_end_one(uint64_t queue, uint64_t mark);
+
+extern HIDDEN _Atomic size_t unfinished_count;
+
+/* Needs no lock. */
+static inline bool unfinished_any(void)
+{
+    return LOAD_RELAXED(unfinished_count);
+}
+
+/* Visits each queue's commands, oldest first. */
+void unfinished_visit(void (*visit)(const struct flight_command *command, void *data), void *data);
+
+#endif

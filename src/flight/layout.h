@@ -1,0 +1,246 @@
+/* The flight record: what a process keeps where it can be read after a crash or during a hang.
+ *
+ * After the header come entries, each a whole number of units. Those that never change are in the
+ * first FLIGHT_CONSTANTS_SIZE bytes, which a forked child copies. The record describes its own
+ * backends and functions, so its reader knows none.
+ *
+ * A process may stop at any instruction, so an entry's type is written last and cleared first. */
+#ifndef FLIGHT_LAYOUT_H
+#define FLIGHT_LAYOUT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    FLIGHT_VERSION = 1,
+    FLIGHT_UNIT = 64,
+    FLIGHT_CONSTANTS_SIZE = 512 << 10,
+    FLIGHT_SMALLEST_SIZE = 1 << 20,
+    FLIGHT_LARGEST_SIZE = 80 << 20,
+
+    FLIGHT_KINDS = 32,
+    FLIGHT_WORDS = 16,
+    FLIGHT_LIST = 8,
+    FLIGHT_USES = 16,
+    FLIGHT_MOST_ARGUMENTS = 128,
+    FLIGHT_FRAMES = 16,
+    FLIGHT_RELEASES_KEPT = 1024, /* of each kind */
+    FLIGHT_NAME_SIZE = 64,
+    FLIGHT_SHORT_NAME_SIZE = 28
+};
+
+/* Valgrind takes any word that holds a block's address for a reference to it. So the program's
+ * handles and pointers are stored negated; the fields that are have the comment "hidden". */
+static inline uint64_t flight_hide(uint64_t value)
+{
+    return -value;
+}
+
+static inline uint64_t flight_reveal(uint64_t hidden)
+{
+    return -hidden;
+}
+
+struct flight_header {
+    _Alignas(FLIGHT_UNIT) uint32_t version;
+    uint32_t constants_end, end; /* the offsets at which entries stop */
+    uint32_t is_full;
+    uint32_t has_exited; /* through exit(3) */
+    uint32_t execs;      /* calls of execve that have not returned */
+};
+
+enum flight_type {
+    FLIGHT_NOTHING,
+    FLIGHT_BACKEND,
+    FLIGHT_FUNCTION,
+    FLIGHT_MODULE,
+    FLIGHT_FIRST_VARIABLE_TYPE,
+    FLIGHT_CALL = FLIGHT_FIRST_VARIABLE_TYPE,
+    FLIGHT_OBJECT,
+    FLIGHT_KERNEL,
+    FLIGHT_COMMAND,
+    FLIGHT_SITE
+};
+
+struct flight_head {
+    uint8_t type;
+    uint8_t backend; /* the same in all the entries of one adapter */
+    uint16_t units;
+};
+
+static inline void flight_publish(struct flight_head *head, enum flight_type type)
+{
+    __atomic_store_n(&head->type, (uint8_t)type, __ATOMIC_RELEASE);
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+}
+
+/* ---- Entries that never change ---- */
+
+struct flight_kind {
+    char noun[FLIGHT_SHORT_NAME_SIZE];
+    uint8_t family; /* a kind that this one may stand for, as a buffer is a memory object; or 0 */
+    uint8_t is_range;
+    uint8_t is_queue;
+};
+
+struct flight_backend {
+    struct flight_head head;
+    char name[FLIGHT_SHORT_NAME_SIZE];
+    struct flight_kind kinds[FLIGHT_KINDS];
+};
+
+enum flight_role {
+    FLIGHT_UNTOLD,
+    FLIGHT_NUMBER,
+    FLIGHT_SIGNED,
+    FLIGHT_SHAPE, /* three 32-bit sizes */
+    FLIGHT_POINTER,
+    FLIGHT_HANDLE,
+    FLIGHT_HANDLES, /* an array, whose start may be in the call's `list` */
+    FLIGHT_AWAITED, /* the same, of events that must end first */
+    FLIGHT_BLOCKING /* the call waits unless this is 0 */
+};
+
+struct flight_parameter {
+    char name[FLIGHT_SHORT_NAME_SIZE];
+    uint8_t offset, size; /* in the call's words */
+    uint8_t role, kind;
+};
+
+enum flight_trait {
+    FLIGHT_WAITS = 1,
+    FLIGHT_RELEASES = 2,
+    FLIGHT_LAUNCHES = 4,      /* it reads the arguments of the kernel that it is given */
+    FLIGHT_SETS_ARGUMENT = 8, /* its words are a kernel, an index, a size and an address */
+    FLIGHT_IS_CALLBACK = 16   /* it stands for the backend calling the program */
+};
+
+struct flight_function {
+    struct flight_head head;
+    uint16_t traits, count;
+    uint64_t key;
+    char name[FLIGHT_NAME_SIZE];
+    struct flight_parameter parameters[];
+};
+
+/* Of two that hold an address, the later one counts. */
+struct flight_module {
+    struct flight_head head;
+    uint64_t start, end, bias;
+    uint64_t identity; /* as in a failure's frames, or 0 */
+    char path[];
+};
+
+/* ---- The others ---- */
+
+struct flight_range {
+    uint32_t dimensions; /* 0 if it is unknown */
+    uint32_t in_groups;  /* `global` counts groups, and not items */
+    uint64_t global[3], local[3];
+};
+
+enum flight_extra {
+    FLIGHT_HAS_LIST = 1,
+    FLIGHT_HAS_RANGE = 2,
+    FLIGHT_HAS_POINTEE = 4,
+    FLIGHT_HAS_DOUBT = 8
+};
+
+/* A place for one call in progress. Each belongs to a thread, and is used again and again. */
+struct flight_call {
+    struct flight_head head;
+    uint32_t extras; /* which of the fields after `order` are filled in */
+    uint64_t key;    /* its function's; 0 between calls */
+    uint64_t caller;
+    uint64_t time;                /* on the adapter's clock, which counts changes to objects */
+    uint64_t words[FLIGHT_WORDS]; /* hidden */
+    uint32_t thread;
+    uint32_t order; /* greater in a thread's inner call */
+
+    uint64_t pointee; /* hidden; the value that a kernel's argument is being given */
+    uint64_t list_count, list[FLIGHT_LIST]; /* hidden, but for the count */
+    struct flight_range range;
+    char doubt[232]; /* one that only the adapter could see, and only before the call */
+};
+
+enum flight_object_flag {
+    FLIGHT_INHERITED = 1, /* it was made before a fork */
+    FLIGHT_UNCOUNTED = 2, /* its last release cannot be told */
+    FLIGHT_UNSET = 4      /* an event that only the program can complete, and has not */
+};
+
+struct flight_object {
+    struct flight_head head;
+    uint8_t kind, flags;
+    uint64_t value; /* hidden */
+    uint64_t bytes;
+    uint64_t made, ended;          /* times; `ended` is 0 while it may exist */
+    uint64_t made_at, released_at; /* return addresses, or 0 */
+    uint32_t kernel;               /* the offset of a flight_kernel, or 0 */
+};
+
+enum flight_form {
+    FLIGHT_TAKES_UNKNOWN,
+    FLIGHT_TAKES_VALUE,
+    FLIGHT_TAKES_OBJECT, /* of `kind` */
+    FLIGHT_TAKES_LOCAL   /* `size` bytes of local memory */
+};
+
+/* In the place of a size: the argument was given an address in an allocation. */
+#define FLIGHT_SET_TO_ADDRESS UINT64_MAX
+
+/* In the place of an index: it is no argument of a kernel. */
+enum { FLIGHT_OPERAND = UINT16_MAX };
+
+/* An argument of a kernel, or an operand of a transfer. */
+struct flight_argument {
+    uint64_t value, address; /* hidden; the second is where the first was read from */
+    uint64_t size;           /* 0 until it is set */
+    uint64_t set_at;
+    uint16_t index;
+    uint8_t form, kind;
+    char name[FLIGHT_SHORT_NAME_SIZE];
+};
+
+struct flight_kernel_facts {
+    char name[2 * FLIGHT_NAME_SIZE];
+    uint64_t local_bytes, local_limit;     /* for a group; a limit of 0 is unknown */
+    uint64_t private_bytes, private_limit; /* for an item, and for a group */
+};
+
+struct flight_kernel {
+    struct flight_head head;
+    uint32_t count;
+    struct flight_kernel_facts facts;
+    struct flight_argument arguments[];
+};
+
+/* A launch or transfer that is not known to have finished. */
+struct flight_command {
+    struct flight_head head;
+    uint8_t is_unordered; /* it need not wait for the commands before it */
+    uint8_t host_is_gone; /* some of `host` was found unmapped before the command ended */
+    uint8_t wait_count, use_count;
+    uint64_t time, caller;
+    uint64_t left_out;     /* commands just before it in its queue, for which there was no room */
+    uint64_t queue, event; /* hidden */
+    uint64_t bytes;
+    uint64_t host, host_size; /* the first is hidden */
+    char call[FLIGHT_NAME_SIZE];
+    struct flight_range range;
+    uint64_t waits[FLIGHT_LIST]; /* hidden */
+    struct flight_kernel_facts kernel;
+    struct flight_argument uses[FLIGHT_USES];
+};
+
+/* The objects of one kind that one place made, and that the program still holds. */
+struct flight_site {
+    struct flight_head head;
+    uint8_t kind, frame_count;
+    uint64_t count, bytes;
+    char call[FLIGHT_NAME_SIZE];
+    uint64_t frames[FLIGHT_FRAMES];
+};
+
+#endif

@@ -1,0 +1,268 @@
+#include "flight/record.h"
+
+#include "base/lock.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+
+enum { COMMITTED_AT_ONCE = 32 << 10, MOST_MODULES = 256, SHARE_OF_ADDRESS_LIMIT = 256 };
+
+/* The record's own copies of these may have been overwritten, and are never read back. */
+struct zone {
+    size_t end, committed, limit;
+};
+
+static _Atomic(const struct flight_sharer *) sharer;
+static _Atomic(char *) memory;
+static size_t memory_size;
+static bool has_tried, is_shared;
+static struct zone constants, variables;
+/* In a forked child that has no record yet: the constant entries of its parent's. */
+static char *inherited;
+
+static struct known_module {
+    struct flight_span span;
+    const void *link_map;
+} modules[MOST_MODULES];
+static size_t module_count;
+
+static void leave_parents_record(void);
+LOCK_DEFINE_ORDERED(record_lock, START_RECORDS, leave_parents_record);
+
+/* Adapters still point into the old record, and a call that forked is yet to write there. */
+static void leave_parents_record(void)
+{
+    KEEP_ERRNO;
+    char *old = atomic_exchange(&memory, NULL);
+
+    has_tried = false;
+    if (!old)
+        return;
+    inherited = old;
+    munmap(old + variables.committed, memory_size - variables.committed);
+    if (is_shared && variables.committed > FLIGHT_CONSTANTS_SIZE)
+        (void)mmap(old + FLIGHT_CONSTANTS_SIZE, variables.committed - FLIGHT_CONSTANTS_SIZE,
+                   PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED,
+                   -1, 0);
+}
+
+static size_t affordable_size(void)
+{
+    struct rlimit space;
+
+    if (getrlimit(RLIMIT_AS, &space) != 0 ||
+        space.rlim_cur / SHARE_OF_ADDRESS_LIMIT >= FLIGHT_LARGEST_SIZE)
+        return FLIGHT_LARGEST_SIZE;
+
+    size_t share = space.rlim_cur / SHARE_OF_ADDRESS_LIMIT;
+
+    return share < FLIGHT_SMALLEST_SIZE ? FLIGHT_SMALLEST_SIZE
+                                        : share - share % FLIGHT_SMALLEST_SIZE;
+}
+
+/* A first write to shared memory that the system cannot back would raise SIGBUS; this returns an
+ * error instead. Linux before 5.14 lacks it. */
+static bool commit(char *start, struct zone *zone, size_t end)
+{
+    for (; zone->committed < end; zone->committed += COMMITTED_AT_ONCE)
+        if (zone->committed + COMMITTED_AT_ONCE > zone->limit ||
+            (madvise(start + zone->committed, COMMITTED_AT_ONCE, MADV_POPULATE_WRITE) != 0 &&
+             (errno == ENOMEM || errno == EFAULT)))
+            return false;
+    return true;
+}
+
+static char *map_memory(void)
+{
+    const struct flight_sharer *reader = sharer;
+    size_t size = affordable_size();
+    char *start = reader ? reader->map(&size) : NULL;
+
+    is_shared = start;
+    if (!start)
+        start = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (start == MAP_FAILED)
+        return NULL;
+    madvise(start, size, MADV_DONTDUMP);
+    memory_size = size;
+    return start;
+}
+
+static void open_record(void)
+{
+    size_t kept = inherited ? constants.end : sizeof(struct flight_header);
+    char *start = map_memory();
+
+    constants = (struct zone){kept, 0, FLIGHT_CONSTANTS_SIZE};
+    variables = (struct zone){FLIGHT_CONSTANTS_SIZE, FLIGHT_CONSTANTS_SIZE, memory_size};
+    if (!start)
+        return;
+    if (!commit(start, &constants, kept)) {
+        munmap(start, memory_size);
+        return;
+    }
+    if (inherited)
+        memcpy(start, inherited, kept);
+    inherited = NULL;
+    *(struct flight_header *)start = (struct flight_header){
+        .version = FLIGHT_VERSION, .constants_end = (uint32_t)kept, .end = FLIGHT_CONSTANTS_SIZE};
+    memory = start;
+}
+
+/* This and the next two need the lock. */
+static void *take_locked(enum flight_type type, size_t size)
+{
+    struct flight_header *header = (struct flight_header *)memory;
+    bool is_constant = type < FLIGHT_FIRST_VARIABLE_TYPE;
+    struct zone *zone = is_constant ? &constants : &variables;
+    size_t units = (size + FLIGHT_UNIT - 1) / FLIGHT_UNIT, end = zone->end + units * FLIGHT_UNIT;
+
+    if (!header)
+        return NULL;
+    if (!commit(memory, zone, end)) {
+        header->is_full = true;
+        return NULL;
+    }
+
+    struct flight_head *head = memset(memory + zone->end, 0, end - zone->end);
+
+    head->units = (uint16_t)units;
+    zone->end = end;
+    __atomic_store_n(is_constant ? &header->constants_end : &header->end, (uint32_t)end,
+                     __ATOMIC_RELEASE);
+    return head;
+}
+
+static const char *path_of(const struct link_map *map)
+{
+    return *map->l_name ? map->l_name : program_invocation_name;
+}
+
+static void add_module(uintptr_t address, const struct dl_find_object *found)
+{
+    const struct flight_sharer *reader = sharer;
+    uint64_t identity = 0;
+    const char *path =
+        reader ? reader->identify(address, &identity) : path_of(found->dlfo_link_map);
+    struct flight_module *entry = take_locked(FLIGHT_MODULE, sizeof *entry + strlen(path) + 1);
+
+    if (!entry)
+        return;
+    entry->start = (uintptr_t)found->dlfo_map_start;
+    entry->end = (uintptr_t)found->dlfo_map_end;
+    entry->bias = found->dlfo_link_map->l_addr;
+    entry->identity = identity;
+    memcpy(entry->path, path, strlen(path) + 1);
+    flight_publish(&entry->head, FLIGHT_MODULE);
+}
+
+static void note_code_locked(uintptr_t address)
+{
+    struct dl_find_object found;
+
+    if (!memory || _dl_find_object((void *)address, &found) != 0)
+        return;
+
+    uintptr_t start = (uintptr_t)found.dlfo_map_start;
+    struct known_module now = {{start, (uintptr_t)found.dlfo_map_end - start}, found.dlfo_link_map};
+
+    for (size_t i = 0; i < module_count && i < MOST_MODULES; i++)
+        if (memcmp(&modules[i], &now, sizeof now) == 0)
+            return;
+    modules[module_count++ % MOST_MODULES] = now;
+    add_module(address, &found);
+}
+
+/* Sharing opens and closes files, and the program's call must not become a cancellation point. */
+static struct flight_span open_once(void)
+{
+    KEEP_ERRNO;
+    int cancel_state;
+
+    lock_take(&record_lock);
+    if (!has_tried) {
+        has_tried = true;
+        pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+        open_record();
+        pthread_setcancelstate(cancel_state, NULL);
+        note_code_locked(getauxval(AT_ENTRY));
+    }
+    lock_drop(&record_lock);
+    return flight_current();
+}
+
+static void *take(enum flight_type type, size_t size)
+{
+    KEEP_ERRNO;
+
+    lock_take(&record_lock);
+
+    void *entry = take_locked(type, size);
+
+    lock_drop(&record_lock);
+    return entry;
+}
+
+static uint8_t number_backend(void)
+{
+    static _Atomic uint8_t count;
+
+    return ++count;
+}
+
+static void note_code(uintptr_t address)
+{
+    KEEP_ERRNO;
+
+    lock_take(&record_lock);
+    note_code_locked(address);
+    lock_drop(&record_lock);
+}
+
+static size_t capture_stack(uint64_t frames[FLIGHT_FRAMES])
+{
+    const struct flight_sharer *reader = sharer;
+
+    return reader ? reader->capture_stack(frames) : 0;
+}
+
+static bool name_code(uintptr_t address, char *name, size_t size)
+{
+    KEEP_ERRNO;
+    struct dl_find_object found;
+
+    if ((memory && is_shared) || _dl_find_object((void *)address, &found) != 0)
+        return false;
+    snprintf(name, size, "%s+%#zx", basename(path_of(found.dlfo_link_map)),
+             (size_t)(address - 1 - found.dlfo_link_map->l_addr));
+    return true;
+}
+
+const struct flight_services flight_services = {
+    FLIGHT_VERSION, open_once, take, number_backend, note_code, capture_stack, name_code};
+
+void flight_share(const struct flight_sharer *given)
+{
+    sharer = given;
+}
+
+struct flight_span flight_current(void)
+{
+    char *start = memory;
+
+    return (struct flight_span){(uintptr_t)start, start ? memory_size : 0};
+}
+
+__attribute__((destructor)) static void note_exit(void)
+{
+    struct flight_header *header = (struct flight_header *)memory;
+
+    if (header)
+        header->has_exited = true;
+}
