@@ -1,6 +1,7 @@
 #include "frames.h"
 
 #include "base/hash.h"
+#include "base/peek.h"
 #include "identity.h"
 
 #include <dlfcn.h>
@@ -89,4 +90,29 @@ const char *frames_locate(uintptr_t return_address, struct report_frame *frame)
     frame->offset -= module.dlfo_link_map->l_addr;
     frame->identity = identity_of_module(&module);
     return is_program(&module) ? program_path : module.dlfo_link_map->l_name;
+}
+
+bool frames_module(uintptr_t return_address, struct dl_phdr_info *module)
+{
+    struct dl_find_object found;
+
+    if (!find_module(return_address, &found))
+        return false;
+    *module = (struct dl_phdr_info){.dlpi_addr = found.dlfo_link_map->l_addr,
+                                    .dlpi_name = found.dlfo_link_map->l_name,
+                                    .dlpi_phdr = (const void *)getauxval(AT_PHDR),
+                                    .dlpi_phnum = (ElfW(Half))getauxval(AT_PHNUM)};
+    if (is_program(&found))
+        return true;
+
+    ElfW(Ehdr) header;
+
+    /* Only the first page of the file is sure to be mapped where the module starts. */
+    if (!peek(&header, found.dlfo_map_start, sizeof header) ||
+        memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 ||
+        header.e_phoff + header.e_phnum * sizeof(ElfW(Phdr)) > IDENTITY_PAGE_SIZE)
+        return false;
+    module->dlpi_phdr = (const void *)((const char *)found.dlfo_map_start + header.e_phoff);
+    module->dlpi_phnum = header.e_phnum;
+    return true;
 }

@@ -28,10 +28,13 @@ enum report_string {
 };
 
 /* After it come the strings of report_string, then a report_frame and a module's path for each
- * frame, then the message. Every string is terminated. */
+ * frame, then a uint32_t line, a file and a function for each Python frame, then the message.
+ * Every string is terminated. */
 struct report_header {
     uint32_t kind;
     uint32_t frame_count;
+    uint32_t python_frame_count;
+    uint32_t frames_before_python; /* how many frames come before the interpreter's first */
     uint32_t result;
     uint32_t severity;
     uint32_t flags;

@@ -45,13 +45,17 @@ static uint64_t hash_origin(const ur_record_t *record, const struct frames *fram
 /* Not inlined, so that its variables are not on the stack while the unwinder runs. */
 static OUT_OF_LINE void count_or_deliver(const ur_record_t *record, const struct frames *frames)
 {
-    uint64_t origin = hash_origin(record, frames);
+    struct python python;
+
+    python_capture(&python, frames);
+
+    uint64_t origin = hash_number(hash_origin(record, frames), python.hash);
     struct report_reply reply;
     enum report_scope scope = repeats_recall(origin, record, &reply.counter);
 
     if (scope != REPORT_COUNT_NONE) {
         sender_count(reply.counter, scope, record);
-    } else if (sender_deliver(&(struct report){REPORT_FAILURE, record, frames}, &reply)) {
+    } else if (sender_deliver(&(struct report){REPORT_FAILURE, record, frames, &python}, &reply)) {
         repeats_remember(origin, record, &reply);
         if (reply.action == REPORT_PRINT)
             print(record, "");

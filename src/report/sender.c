@@ -27,6 +27,8 @@ static void write_header(struct post *post, const struct report *report)
     const struct report_header header = {
         .kind = report->kind,
         .frame_count = report->frames ? (uint32_t)report->frames->count : 0,
+        .python_frame_count = report->python ? report->python->frame_count : 0,
+        .frames_before_python = report->python ? report->python->first_native : UINT32_MAX,
         .result = record->result,
         .severity = record->severity,
         .flags = record->flags,
@@ -67,6 +69,11 @@ static void write_frames(struct post *post, const struct frames *frames)
     }
 }
 
+static void write_to_post(void *post, const void *bytes, size_t size)
+{
+    post_write(post, bytes, size);
+}
+
 bool sender_deliver(const struct report *report, struct report_reply *reply)
 {
     const ur_record_t *record = report->record;
@@ -79,6 +86,8 @@ bool sender_deliver(const struct report *report, struct report_reply *reply)
     write_header(&post, report);
     write_strings(&post, record);
     write_frames(&post, report->frames);
+    if (report->python)
+        python_write(report->python, &(struct python_sink){write_to_post, &post});
     post_write(&post, record->message, record->message_length + 1);
 
     enum post_result result = post_finish(&post, reply);

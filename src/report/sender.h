@@ -3,12 +3,13 @@
 #define REPORT_SENDER_H
 
 #include "address.h"
-#include "frames.h"
+#include "python.h"
 
 struct report {
     enum report_kind kind;
     const ur_record_t *record;
     const struct frames *frames;
+    const struct python *python; /* may be NULL */
 };
 
 void sender_start(const struct address *address);

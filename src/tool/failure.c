@@ -34,6 +34,12 @@ static bool take_frame(struct reader *reader, struct frame *frame)
     return take_string(reader, &frame->module);
 }
 
+static bool take_python_frame(struct reader *reader, struct python_frame *frame)
+{
+    return take_bytes(reader, &frame->line, sizeof frame->line) &&
+           take_string(reader, &frame->file) && take_string(reader, &frame->function);
+}
+
 bool failure_decode(struct failure *failure, const char *packet, size_t size)
 {
     struct report_header header;
@@ -45,7 +51,7 @@ bool failure_decode(struct failure *failure, const char *packet, size_t size)
     struct reader reader = {packet, packet + size - 1};
 
     if (!take_bytes(&reader, &header, sizeof header) || header.kind >= REPORT_KINDS ||
-        header.frame_count > REPORT_MOST_FRAMES)
+        header.frame_count > REPORT_MOST_FRAMES || header.python_frame_count > REPORT_MOST_FRAMES)
         return false;
     for (size_t i = 0; i < REPORT_STRINGS; i++)
         if (!take_string(&reader, &strings[i]))
@@ -53,6 +59,13 @@ bool failure_decode(struct failure *failure, const char *packet, size_t size)
     for (size_t i = 0; i < header.frame_count; i++)
         if (!take_frame(&reader, &failure->frames[i]))
             return false;
+    for (size_t i = 0; i < header.python_frame_count; i++)
+        if (!take_python_frame(&reader, &failure->python_frames[i]))
+            return false;
+    failure->python_frame_count = header.python_frame_count;
+    failure->python_native_count = header.frames_before_python < header.frame_count
+                                       ? header.frame_count - header.frames_before_python
+                                       : 0;
     failure->kind = header.kind;
     failure->adapter = strings[REPORT_ADAPTER];
     failure->program = strings[REPORT_PROGRAM];

@@ -13,6 +13,11 @@ struct frame {
     uint64_t identity;
 };
 
+struct python_frame {
+    const char *file, *function;
+    uint32_t line;
+};
+
 /* The strings point into the packet. The record's handles and sequence are not set. */
 struct failure {
     enum report_kind kind;
@@ -23,6 +28,9 @@ struct failure {
     uint64_t process;
     size_t frame_count;
     struct frame frames[REPORT_MOST_FRAMES];
+    size_t python_native_count; /* how many of the last frames are Python's interpreter or beyond */
+    size_t python_frame_count;
+    struct python_frame python_frames[REPORT_MOST_FRAMES];
 };
 
 /* Accepts any bytes. Returns false unless they are one whole packet. */

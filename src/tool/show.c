@@ -36,8 +36,11 @@ void show_failure(FILE *out, const struct failure *failure, const struct stack *
     escape_print(out, record->message, length);
 
     output_colour(out, COLOUR_FAINT);
-    for (size_t i = 0; i < stack->count; i++)
+    for (size_t i = 0; i < stack->count; i++) {
         show_place(out, i == 0 ? "at" : "by", &stack->places[i]);
+        if (i == 0 && stack->has_via)
+            show_place(out, "  via", &stack->via);
+    }
     if (failure->pid != main_pid) {
         fprintf(out, "\n  in process %d (", failure->pid);
         escape_puts(out, failure->program);

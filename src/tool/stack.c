@@ -1,6 +1,7 @@
 #include "stack.h"
 
 #include "output.h"
+#include "ownership.h"
 
 #include <fnmatch.h>
 #include <inttypes.h>
@@ -8,99 +9,159 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Modules are matched by their file's name alone. */
-static const char *const own_modules[] = {
-    "report.so", "liburlast[._-]*", "lib[at]san.so*", "libclang_rt.*", NULL,
+/* Goes outwards through a failure's places. The Python frames stand in for the interpreter's own,
+ * and for all beyond them. Copy it to come back to a place. */
+struct walk {
+    const struct failure *failure;
+    size_t frames_taken, python_frames_taken;
+    bool skips_backends;
+    struct place place;
 };
 
-/* What stands between a program and the hook. */
-static const char *const backend_modules[] = {
-    "libOpenCL.so*", "libpocl*",         "liboclgrind*",    "libcuda.so*", "libcudart.so*",
-    "libnvrtc*",     "libnvJitLink.so*", "libamdhip64.so*", "libhiprtc*",  "libamd_comgr.so*",
-    "libze_*",       "libur_*",          "libpi_*",         "libsycl.so*", "libxptifw.so*",
-    "libc.so*",      "libstdc++.so*",    "libffi.so*",      NULL,
-};
-
-/* The backends' C++ wrappers, and the standard library's, are compiled into the program. */
-static const char *const backend_headers[] = {
-    "*/CL/*.hpp",       "*/include/sycl/*",
-    "*/cuda_runtime.h", "*/hip/hip_runtime_api.h",
-    "*/include/c++/*",  NULL,
-};
-
-/* By default the CUDA runtime is linked into the program, with no debug information. */
-static const char *const backend_functions[] = {
-    "cuda[A-Z]*",
-    "__cuda*",
-    "libcudart_static_*",
-    NULL,
-};
-
-/* clang links a sanitizer's runtime into the program, with or without debug information. */
-static const char *const sanitizer_functions[] = {
-    "__interceptor_*", "___interceptor_*", "__[amt]san*", "__sanitizer*", NULL,
-};
-
-static bool matches(const char *const *patterns, const char *text)
+static bool is_in_python(const struct walk *walk)
 {
-    while (*patterns && fnmatch(*patterns, text, 0) != 0)
-        patterns++;
-    return *patterns;
+    return walk->python_frames_taken > 0;
 }
 
-static bool is_backend_code(const struct place *place)
+static bool is_in_interpreter(const struct walk *walk)
 {
-    if (matches(sanitizer_functions, place->function))
-        return true;
-    return place->in_layer || (*place->file ? matches(backend_headers, place->file)
-                                            : matches(backend_functions, place->function));
+    return walk->frames_taken > walk->failure->frame_count - walk->failure->python_native_count;
 }
 
-static void add_places(struct stack *stack, const struct place *place, size_t capacity)
+static bool take_python_frame(struct walk *walk)
 {
-    for (; place && stack->count < capacity; place = place->inlined_into)
-        stack->places[stack->count++] = *place;
+    if (walk->python_frames_taken == walk->failure->python_frame_count)
+        return false;
+
+    const struct python_frame *frame = &walk->failure->python_frames[walk->python_frames_taken++];
+
+    walk->place = (struct place){
+        .module = "", .function = frame->function, .file = frame->file, .line = frame->line};
+    return true;
 }
 
-/* Returns the index of the frame that holds `*site`, or the number of frames if none does. */
-static size_t find_site(const struct failure *failure, bool skip_backends,
-                        const struct place **site)
+static bool take_frame(struct walk *walk)
 {
-    size_t index = 0;
+    const struct failure *failure = walk->failure;
+    size_t end =
+        failure->frame_count - (failure->python_frame_count ? failure->python_native_count : 0);
 
-    for (; index < failure->frame_count; index++) {
-        const struct frame *frame = &failure->frames[index];
-        const char *name = basename(frame->module);
+    while (walk->frames_taken < end) {
+        const struct frame *frame = &failure->frames[walk->frames_taken++];
 
-        if (matches(own_modules, name) || (skip_backends && matches(backend_modules, name)))
-            continue;
-        for (*site = symbols_find(frame, failure->pid); *site; *site = (*site)->inlined_into)
-            if (!skip_backends || !is_backend_code(*site))
-                return index;
+        if (!ownership_is_urlast_module(frame->module) &&
+            !(walk->skips_backends && ownership_is_backend_module(frame->module))) {
+            walk->place = *symbols_find(frame, failure->pid);
+            return true;
+        }
     }
-    return index;
+    return take_python_frame(walk);
+}
+
+static bool step(struct walk *walk)
+{
+    do {
+        if (walk->place.inlined_into)
+            walk->place = *walk->place.inlined_into;
+        else if (!take_frame(walk))
+            return false;
+    } while (walk->skips_backends && ownership_is_backend(&walk->place));
+    return true;
+}
+
+/* A name in angle brackets is no file. It is code that a package generated, unless it was typed at
+ * a prompt, or is the whole program, as with `python -c`. */
+static bool is_generated(const struct failure *failure, const char *file)
+{
+    const char *outermost = failure->python_frames[failure->python_frame_count - 1].file;
+
+    return *file == '<' && fnmatch("<@(stdin|*python-input-*)>", file, FNM_EXTMATCH) != 0 &&
+           !(strcmp(file, "<string>") == 0 && strcmp(file, outermost) == 0);
+}
+
+static bool is_users(const struct walk *walk)
+{
+    const struct place *place = &walk->place;
+
+    if (is_in_python(walk))
+        return *place->file && !is_generated(walk->failure, place->file) &&
+               !ownership_is_installed(place);
+    /* The line of a script says more than an offset in an extension. */
+    if (walk->failure->python_frame_count > 0 && !*place->file)
+        return false;
+    return *place->module && !ownership_is_installed(place);
+}
+
+/* The outermost frame is the start-up code, which is in the program but is not the user's. */
+static bool is_past_the_program(const struct walk *walk)
+{
+    size_t count = walk->failure->frame_count;
+
+    return !is_in_python(walk) &&
+           (is_in_interpreter(walk) ||
+            (walk->frames_taken == count && count < REPORT_MOST_FRAMES && !*walk->place.file));
+}
+
+/* Moves `site` from the first place outside the backend to the user's own, if there is one. */
+static void skip_wrappers(struct stack *stack, struct walk *site)
+{
+    struct walk walk = *site;
+    struct place stub = {0}, via = {0};
+
+    while (!is_past_the_program(&walk)) {
+        if (ownership_is_launch_stub(&walk.place)) {
+            stub = stub.function ? stub : walk.place;
+            via = walk.place;
+        } else if (stub.function && ownership_is_kernel_of(&stub, &walk.place)) {
+            stub.function = NULL;
+            via = walk.place;
+        } else if (is_users(&walk)) {
+            *site = walk;
+            /* Only one helper is skipped, so that its line is always shown as well. */
+            if (walk.place.is_helper && step(&walk) && is_users(&walk)) {
+                via = site->place;
+                *site = walk;
+            }
+            stack->has_via = via.function;
+            stack->via = via;
+            return;
+        } else if (*walk.place.module || *walk.place.file) {
+            via = walk.place;
+            /* Where all of a Python program is installed, its innermost line is the best. */
+            if (is_in_python(&walk) && !is_in_python(site))
+                *site = walk;
+        }
+        if (!step(&walk))
+            return;
+    }
 }
 
 void stack_read(struct stack *stack, const struct failure *failure, bool with_callers)
 {
-    size_t capacity = with_callers ? STACK_CAPACITY : 1;
-    const struct place *site = NULL;
+    struct walk site = {.failure = failure, .skips_backends = true};
 
     symbols_trim();
-
-    size_t index = find_site(failure, true, &site);
-
-    /* A runtime's worker thread has no frame of the program's. */
-    if (!site)
-        index = find_site(failure, false, &site);
     stack->count = 0;
-    add_places(stack, site, capacity);
-    while (++index < failure->frame_count && stack->count < capacity)
-        add_places(stack, symbols_find(&failure->frames[index], failure->pid), capacity);
+    stack->has_via = false;
+
+    bool has_site = step(&site);
 
     /* A check macro knows its line where the program has no debug information. */
-    if (*failure->record.file && !(site && *site->file)) {
-        if (!site)
+    bool takes_macro_line = *failure->record.file && !(has_site && *site.place.file);
+
+    if (has_site && !takes_macro_line)
+        skip_wrappers(stack, &site);
+    /* A runtime's worker thread has no frame of the program's. */
+    if (!has_site) {
+        site = (struct walk){.failure = failure};
+        has_site = step(&site);
+    }
+    site.skips_backends = false;
+    for (bool more = has_site; more && stack->count < STACK_CAPACITY;
+         more = with_callers && step(&site))
+        stack->places[stack->count++] = site.place;
+    if (takes_macro_line) {
+        if (!has_site)
             stack->places[stack->count++] = (struct place){.module = "", .function = ""};
         stack->places[0].file = failure->record.file;
         stack->places[0].line = failure->record.line;

@@ -10,6 +10,8 @@ enum { STACK_CAPACITY = 2 * REPORT_MOST_FRAMES };
 struct stack {
     struct place places[STACK_CAPACITY];
     size_t count;
+    bool has_via;
+    struct place via; /* the wrapper that the site called */
 };
 
 void stack_read(struct stack *stack, const struct failure *failure, bool with_callers);

@@ -3,14 +3,18 @@
 #include "module_file.h"
 #include "output.h"
 
-#include <dlfcn.h>
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
+#include <fnmatch.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+/* Or else libiberty declares a basename that differs from the C library's. */
+#define HAVE_DECL_BASENAME 1
+#include <libiberty/demangle.h>
 
 enum { MOST_MODULES = 64, MOST_PLACES = 16384, DEEPEST_SCOPE = 128, LONGEST_SYMBOL = 1024 };
 
@@ -199,40 +203,43 @@ static Dwarf_Word number_of(Dwarf_Die *die, unsigned name)
     return dwarf_formudata(dwarf_attr(die, name, &attribute), &number) == 0 ? number : 0;
 }
 
-/* The demangler is in the C++ library, which would add much to the tool's start-up time if the
- * tool were linked with it. */
-static char *demangle(const char *name)
-{
-    static char *(*cxa_demangle)(const char *mangled, char *buffer, size_t *length, int *status);
-    static bool was_sought;
-    int status;
-
-    if (!was_sought) {
-        void *library = dlopen("libstdc++.so.6", RTLD_LAZY);
-
-        cxa_demangle = library ? (__typeof__(cxa_demangle))dlsym(library, "__cxa_demangle") : NULL;
-        was_sought = true;
-    }
-    return cxa_demangle ? cxa_demangle(name, NULL, NULL, &status) : NULL;
-}
-
 static char *readable_name(const char *name)
 {
-    char *demangled = name && strncmp(name, "_Z", 2) == 0 ? demangle(name) : NULL;
+    char *demangled = name ? cplus_demangle(name, DMGL_PARAMS | DMGL_ANSI | DMGL_AUTO) : NULL;
 
     return demangled ? demangled : output_need(strdup(name ? name : ""));
 }
 
-static struct place *new_place(const struct module *module, uint64_t offset, const char *function,
+/* `function` is NULL where there is no debug information. */
+static struct place *new_place(const struct module *module, uint64_t offset, Dwarf_Die *function,
                                const char *file, unsigned line)
 {
     struct place *place = output_need(malloc(sizeof *place));
 
-    *place =
-        (struct place){module->path,     offset, readable_name(function), file ? file : "", line,
-                       module->is_layer, NULL};
+    *place = (struct place){
+        .module = module->path,
+        .offset = offset,
+        .function = readable_name(function ? function_name(function)
+                                           : dwfl_module_addrname(module->elf, offset)),
+        .identifier = function ? dwarf_diename(function) : NULL,
+        /* Line 0 marks code that the compiler merged from several lines. */
+        .file = file && line > 0 ? file : "",
+        .line = line,
+        .in_layer = module->is_layer,
+    };
     place_count++;
     return place;
+}
+
+static bool is_header(const char *path)
+{
+    return fnmatch("*.@(h|hh|hpp|hxx|cuh|inl)", path, FNM_EXTMATCH) == 0;
+}
+
+static bool is_helper(Dwarf_Die *function, const struct place *place, const struct place *caller)
+{
+    return dwarf_tag(function) == DW_TAG_inlined_subroutine && is_header(place->file) &&
+           strcmp(place->file, caller->file) != 0;
 }
 
 static struct place *look_up(const struct module *module, uint64_t offset)
@@ -249,19 +256,18 @@ static struct place *look_up(const struct module *module, uint64_t offset)
     if (unit && dwarf_getsrcfiles(unit, &files, NULL) == 0)
         descend(unit, address, 0, &nesting);
     if (nesting.count == 0)
-        return new_place(module, offset, dwfl_module_addrname(module->elf, offset), file,
-                         (unsigned)line);
+        return new_place(module, offset, NULL, file, (unsigned)line);
 
     Dwarf_Die *function = &nesting.functions[nesting.count - 1];
-    struct place *innermost =
-        new_place(module, offset, function_name(function), file, (unsigned)line);
+    struct place *innermost = new_place(module, offset, function, file, (unsigned)line);
 
     for (struct place *inner = innermost; function > nesting.functions; function--) {
         file = dwarf_filesrc(files, number_of(function, DW_AT_call_file), NULL, NULL);
 
-        struct place *outer = new_place(module, offset, function_name(function - 1), file,
+        struct place *outer = new_place(module, offset, function - 1, file,
                                         (unsigned)number_of(function, DW_AT_call_line));
 
+        inner->is_helper = is_helper(function, inner, outer);
         inner->inlined_into = outer;
         inner = outer;
     }

@@ -1,9 +1,9 @@
 TOOL := $(BIN)/urlast
-PACKAGES += libjansson-dev libdw-dev
-TOOL_LIBS := -ljansson -ldw
+PACKAGES += libjansson-dev libdw-dev libiberty-dev
+TOOL_LIBS := -ljansson -ldw -liberty
 
-ifeq ($(call have,jansson.h elfutils/libdwfl.h),)
-$(call leave_out,tool,the urlast command,libjansson-dev and libdw-dev)
+ifeq ($(call have,jansson.h elfutils/libdwfl.h libiberty/demangle.h),)
+$(call leave_out,tool,the urlast command,libjansson-dev$(comma) libdw-dev and libiberty-dev)
 else
 HAVE_TOOL := yes
 TOOL_SOURCES := $(wildcard src/tool/*.c) $(addprefix src/report/,address.c identity.c mailbox.c shape.c) \

@@ -101,6 +101,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         memcpy(&header, data, sizeof header);
         header.kind %= REPORT_KINDS;
         header.frame_count %= REPORT_MOST_FRAMES + 2;
+        header.python_frame_count %= REPORT_MOST_FRAMES + 2;
+        header.frames_before_python %= REPORT_MOST_FRAMES + 2;
         *slot = (struct slot){.length = (uint32_t)size + 1, .is_last = true};
         memcpy(slot->piece, data, size);
         memcpy(slot->piece, &header, sizeof header);

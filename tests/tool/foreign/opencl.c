@@ -13,8 +13,9 @@ TEST(site_is_the_program_s_line_and_not_the_c_plus_plus_wrapper_s)
         outcome.err,
         "urlast: clEnqueueNDRangeKernel: CL_INVALID_WORK_GROUP_SIZE (-54): kernel 'idle'");
     assert_contains(outcome.err, "\n  at demo::launch(cl::CommandQueue&, cl::Kernel&, ");
-    assert_contains(outcome.err,
-                    format("(%s)\nurlast: 1 failure\n", marked_line("launcher.cpp", "launch")));
+    assert_contains(outcome.err, format("(%s)\n    via cl::CommandQueue::enqueueNDRangeKernel(",
+                                        marked_line("launcher.cpp", "launch")));
+    assert_contains(outcome.err, ")\nurlast: 1 failure\n");
 }
 END_TEST
 
