@@ -61,6 +61,15 @@ static void put(json_t *object, const char *key, json_t *value)
         output_need(NULL);
 }
 
+/* Frees the object. */
+static char *to_line(json_t *object)
+{
+    char *line = output_need(json_dumps(object, JSON_COMPACT | JSON_ENSURE_ASCII));
+
+    json_decref(object);
+    return line;
+}
+
 static json_t *from_place(const struct place *place)
 {
     json_t *object = json_object();
@@ -104,9 +113,16 @@ char *json_line(const struct failure *failure, const struct stack *stack, bool w
     put(object, "via", stack->has_via ? from_place(&stack->via) : json_null());
     if (with_backtrace)
         put(object, "backtrace", from_stack(stack));
+    return to_line(object);
+}
 
-    char *line = output_need(json_dumps(object, JSON_COMPACT | JSON_ENSURE_ASCII));
+char *json_sweep_row(const struct row *row)
+{
+    json_t *object = json_object();
 
-    json_decref(object);
-    return line;
+    put(object, "rule", from_string(row->rule));
+    put(object, "outcome", json_string(outcome_name(row->outcome)));
+    put(object, "called_at", row->site ? from_string(row->site) : json_null());
+    put(object, "end", from_string(row->detail));
+    return to_line(object);
 }

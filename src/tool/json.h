@@ -2,8 +2,11 @@
 #define TOOL_JSON_H
 
 #include "stack.h"
+#include "table.h"
 
 /* Returns one line of JSON, without its newline, valid for any bytes. The caller frees it. */
 char *json_line(const struct failure *failure, const struct stack *stack, bool with_backtrace);
+/* The same for a row of a sweep. */
+char *json_sweep_row(const struct row *row);
 
 #endif

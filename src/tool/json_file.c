@@ -14,7 +14,8 @@ enum { IN_USE_BYTE = INT32_MAX - 1, TURN_BYTE = INT32_MAX };
 
 static char *path;
 static int file = -1;
-static bool is_regular, is_tool_s_stream, has_failed;
+static int own_stream = -1; /* the tool's, if the file is one of those */
+static bool is_regular, has_failed;
 
 static struct flock lock_on(off_t byte, short type)
 {
@@ -81,19 +82,21 @@ void json_file_open(const char *pattern)
     path_pattern_expand(&expanded, pattern);
     path = output_format("%s", expanded.data);
     text_free(&expanded);
-
-    int stream = find_own_stream();
-
-    is_tool_s_stream = stream >= 0;
-    file = is_tool_s_stream ? fcntl(stream, F_DUPFD_CLOEXEC, 0) : open_path();
+    own_stream = find_own_stream();
+    file = own_stream >= 0 ? fcntl(own_stream, F_DUPFD_CLOEXEC, 0) : open_path();
     is_regular = file >= 0 && fstat(file, &status) == 0 && S_ISREG(status.st_mode);
-    if (file < 0 || (is_regular && !is_tool_s_stream && !join_or_empty()))
+    if (file < 0 || (is_regular && own_stream < 0 && !join_or_empty()))
         output_die(EXIT_TOOL_FAILED, "cannot write '%s': %s", path, strerror(errno));
 }
 
 bool json_file_is_open(void)
 {
     return file >= 0;
+}
+
+bool json_file_is_standard_output(void)
+{
+    return own_stream == STDOUT_FILENO;
 }
 
 static void close_file(void)
@@ -125,6 +128,6 @@ bool json_file_has_failed(void)
 
 void json_file_leave_pipeline(void)
 {
-    if (json_file_is_open() && is_tool_s_stream && output_has_waiting_reader(file))
+    if (json_file_is_open() && own_stream >= 0 && output_has_waiting_reader(file))
         close_file();
 }

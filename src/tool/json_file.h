@@ -7,6 +7,7 @@
 /* Empties the file unless another run has it open. Ends the tool if it cannot be opened. */
 void json_file_open(const char *pattern);
 bool json_file_is_open(void);
+bool json_file_is_standard_output(void);
 /* Appends a line whole. After a failure, which it reports, the file is closed. */
 void json_file_write(const char *line);
 bool json_file_has_failed(void);

@@ -7,6 +7,7 @@
 
 /* Worst first. */
 enum outcome {
+    OUTCOME_WRONG_OUTPUT,
     OUTCOME_CRASHED,
     OUTCOME_HUNG,
     OUTCOME_IGNORED,
@@ -15,8 +16,9 @@ enum outcome {
     OUTCOMES
 };
 
-/* The listeners for the clean run and for the others. */
+/* The listeners for clean runs and for the others. */
 void outcome_learn_line(int stream, const char *line, size_t length);
+void outcome_end_clean_run(void);
 void outcome_hear_line(int stream, const char *line, size_t length);
 void outcome_note_injection(const struct failure *failure);
 
@@ -24,5 +26,8 @@ void outcome_note_injection(const struct failure *failure);
 int outcome_crash_signal(const struct trial *trial);
 /* Judges what was heard since the last call. The caller frees `*detail`. */
 enum outcome outcome_judge(const struct trial *clean, const struct trial *trial, char **detail);
+/* Judges the same trial against all the clean runs so far. */
+enum outcome outcome_judge_again(char **detail);
+const char *outcome_name(enum outcome outcome);
 
 #endif

@@ -4,51 +4,52 @@
 #include "hooks.h"
 #include "ignore.h"
 #include "injection.h"
+#include "json.h"
+#include "json_file.h"
 #include "known_names.h"
 #include "launch.h"
 #include "output.h"
-#include "process_names.h"
-#include "stack.h"
+#include "row.h"
 #include "survivors.h"
 #include "testing/spelling.h"
 #include "unwatched.h"
 #include "usage.h"
+#include "workers.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     CLEAN_RUN_SECONDS = 600,
-    /* Without --timeout, a run gets this long, and so many times what the clean one took. */
+    /* Without --timeout, a run gets this long, and so many times what the clean one took, for
+     * each run that it shares the machine with. */
     SPARE_SECONDS = 5,
     TIMES_THE_CLEAN_RUN = 5
 };
 
 static double time_limit;
 static int64_t call_limit = INT64_MAX;
+static size_t jobs = 1;
+static const char *json_path;
 
 static struct census census;
 
-/* The row that is being run, and the call that was failed for it. */
-static struct running {
-    struct row *row;
-    uint64_t process;
-    char *call; /* NULL until then */
-} running;
-
 static void read_options(int argc, char **argv)
 {
-    enum { IGNORE = USAGE_FIRST_OPTION, LIMIT, TIMEOUT };
+    enum { IGNORE = USAGE_FIRST_OPTION, JSON, LIMIT, TIMEOUT };
     static const struct option known[] = {
-        {"ignore", required_argument, NULL, IGNORE},
-        {"limit", required_argument, NULL, LIMIT},
-        {"timeout", required_argument, NULL, TIMEOUT},
-        USAGE_LAST_OPTIONS,
+        {"ignore", required_argument, NULL, IGNORE},   {"jobs", required_argument, NULL, 'j'},
+        {"json", required_argument, NULL, JSON},       {"limit", required_argument, NULL, LIMIT},
+        {"timeout", required_argument, NULL, TIMEOUT}, USAGE_LAST_OPTIONS,
     };
 
     for (int option; (option = usage_next_option(argc, argv, known)) != -1;) {
         if (option == IGNORE) {
             ignore_add(optarg);
+        } else if (option == 'j') {
+            jobs = (size_t)usage_number("-j", optarg, 1, WORKERS_MOST);
+        } else if (option == JSON) {
+            json_path = optarg;
         } else if (option == LIMIT) {
             call_limit = usage_number("--limit", optarg, 1, CENSUS_MOST_ROWS);
         } else {
@@ -77,40 +78,6 @@ static void on_clean_line(int stream, const char *line, size_t length)
     outcome_learn_line(stream, line, length);
 }
 
-static struct report_reply on_call(const struct failure *call)
-{
-    struct report_reply reply = injection_decide(call);
-
-    if (reply.action == REPORT_REFUSE) {
-        running.process = call->process;
-        running.call = output_format("%s", call->record.call);
-    }
-    return reply;
-}
-
-/* The program may inject failures of its own, which are not the row's. */
-static bool is_failure_of_row(const struct failure *failure)
-{
-    return running.call && failure->process == running.process &&
-           strcmp(failure->record.call, running.call) == 0;
-}
-
-static struct report_reply on_trial_report(const struct failure *report)
-{
-    struct stack stack;
-
-    if (report->kind == REPORT_CALL)
-        return on_call(report);
-    if (unwatched_take(report) || !(report->record.flags & UR_RECORD_INJECTED) || running.row->site)
-        return CHANNEL_NO_MORE;
-    if (is_failure_of_row(report)) {
-        outcome_note_injection(report);
-        stack_read(&stack, report, false);
-        running.row->site = stack.count > 0 ? stack_describe(stack.places) : output_format("?");
-    }
-    return CHANNEL_GO_ON;
-}
-
 static void show_progress(const char *text)
 {
     if (!output_is_terminal(stderr))
@@ -131,6 +98,7 @@ static struct trial take_census(char **program)
     bool left_processes = clean.left_processes || survivors_find_reporter();
 
     channel_close();
+    outcome_end_clean_run();
     census = census_finish();
     show_progress("");
     unwatched_conclude();
@@ -155,61 +123,49 @@ static struct trial take_census(char **program)
     return clean;
 }
 
-/* Returns the signal that interrupted it, or 0. */
-static int run_row(struct row *row, const char *rule, char **program, const struct trial *clean)
+static void on_result(const struct row *row)
 {
-    running = (struct running){.row = row};
-    process_names_forget();
-    injection_set(rule);
-    channel_open(injection_modes(), on_trial_report);
+    static size_t done;
+    char *progress = output_format("%zu of %zu: %.60s", ++done, census.row_count, row->rule);
 
-    struct trial trial = trial_run(program, time_limit, outcome_hear_line);
+    show_progress(progress);
+    free(progress);
+    if (json_file_is_open()) {
+        char *line = json_sweep_row(row);
 
-    channel_close();
-    free(running.call);
-    free(row->detail);
-    row->outcome = outcome_judge(clean, &trial, &row->detail);
-    return trial.interruption;
-}
-
-/* Returns the signal that interrupted it, or 0. Rows that were not run are dropped. */
-static int run_rows(char **program, const struct trial *clean)
-{
-    for (size_t i = 0; i < census.row_count; i++) {
-        struct row *row = &census.rows[i];
-        char *progress = output_format("%zu of %zu: %.60s", i + 1, census.row_count, row->rule);
-
-        show_progress(progress);
-        free(progress);
-
-        int interruption = run_row(row, row->rule, program, clean);
-
-        if (!interruption && row->outcome == OUTCOME_UNREACHED && row->spare_rule) {
-            free(row->rule);
-            row->rule = row->spare_rule;
-            interruption = run_row(row, row->rule, program, clean);
-        }
-        if (interruption) {
-            census.row_count = i;
-            return interruption;
-        }
+        json_file_write(line);
+        free(line);
     }
-    return 0;
 }
 
-static int exit_status(void)
+static bool all_was_watched(void)
 {
-    bool was_blind = unwatched_conclude();
+    return !unwatched_conclude();
+}
+
+static void drop_rows_not_run(void)
+{
+    size_t kept = 0;
 
     for (size_t i = 0; i < census.row_count; i++)
-        if (census.rows[i].outcome == OUTCOME_CRASHED || census.rows[i].outcome == OUTCOME_HUNG)
+        if (census.rows[i].detail)
+            census.rows[kept++] = census.rows[i];
+    census.row_count = kept;
+}
+
+static int exit_status(bool has_failed)
+{
+    for (size_t i = 0; i < census.row_count; i++)
+        if (census.rows[i].outcome <= OUTCOME_HUNG)
             return EXIT_FAILURE;
-    return was_blind ? EXIT_TOOL_FAILED : EXIT_SUCCESS;
+    return has_failed || json_file_has_failed() ? EXIT_TOOL_FAILED : EXIT_SUCCESS;
 }
 
 int command_sweep(int argc, char **argv)
 {
     read_options(argc, argv);
+    if (json_path)
+        json_file_open(json_path);
     unsetenv(RULES_VARIABLE);
     unsetenv(RULES_STAY_VARIABLE);
     hooks_prepare(argv[optind]);
@@ -217,15 +173,25 @@ int command_sweep(int argc, char **argv)
     char **program = argv + optind;
     struct trial clean = take_census(program);
 
+    if (jobs > census.row_count)
+        jobs = census.row_count;
     if (time_limit <= 0)
-        time_limit = SPARE_SECONDS + TIMES_THE_CLEAN_RUN * clean.seconds;
+        time_limit = SPARE_SECONDS + TIMES_THE_CLEAN_RUN * clean.seconds * (double)jobs;
+    row_prepare(program, time_limit, &clean);
 
-    int interruption = run_rows(program, &clean);
+    struct work_end end = workers_run(&(struct work){.rows = census.rows,
+                                                     .row_count = census.row_count,
+                                                     .worker_count = jobs,
+                                                     .run_row = row_run,
+                                                     .conclude = all_was_watched,
+                                                     .on_result = on_result});
 
     show_progress("");
-    table_print(census.rows, census.row_count, program);
-    if (interruption)
-        launch_die_of(interruption);
+    drop_rows_not_run();
+    if (!json_file_is_standard_output())
+        table_print(census.rows, census.row_count, program);
+    if (end.interruption)
+        launch_die_of(end.interruption);
     ignore_remark();
-    return exit_status();
+    return exit_status(end.has_failed);
 }

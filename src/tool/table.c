@@ -4,9 +4,6 @@
 
 #include <string.h>
 
-static const char *const outcome_names[OUTCOMES] = {"crashed", "hung", "ignored", "reported",
-                                                    "unreached"};
-
 static void print_cell(const char *text, size_t width)
 {
     size_t length = strlen(text);
@@ -25,14 +22,16 @@ static size_t widen(size_t width, const char *text)
 
 static void print_rows(const struct row *rows, size_t row_count, size_t counts[OUTCOMES])
 {
+    size_t outcome_width = strlen(outcome_name(OUTCOME_UNREACHED));
     size_t rule_width = strlen("RULE"), site_width = strlen("CALLED AT");
 
     for (const struct row *row = rows; row < rows + row_count; row++) {
+        outcome_width = widen(outcome_width, outcome_name(row->outcome));
         rule_width = widen(rule_width, row->rule);
         site_width = widen(site_width, row->site);
     }
-    printf("%-9s  %-*s  %-*s  %s\n", "OUTCOME", (int)rule_width, "RULE", (int)site_width,
-           "CALLED AT", "END");
+    printf("%-*s  %-*s  %-*s  %s\n", (int)outcome_width, "OUTCOME", (int)rule_width, "RULE",
+           (int)site_width, "CALLED AT", "END");
     for (enum outcome outcome = 0; outcome < OUTCOMES; outcome++)
         for (const struct row *row = rows; row < rows + row_count; row++) {
             if (row->outcome != outcome)
@@ -40,7 +39,7 @@ static void print_rows(const struct row *rows, size_t row_count, size_t counts[O
             counts[outcome]++;
             if (outcome <= OUTCOME_IGNORED)
                 output_colour(stdout, outcome == OUTCOME_IGNORED ? COLOUR_YELLOW : COLOUR_RED);
-            printf("%-9s  ", outcome_names[outcome]);
+            print_cell(outcome_name(outcome), outcome_width);
             output_plain(stdout);
             print_cell(row->rule, rule_width);
             print_cell(row->site ? row->site : "-", site_width);
@@ -65,10 +64,15 @@ static void print_word(const char *word)
 
 static void print_totals(size_t row_count, const size_t counts[OUTCOMES], char *const *command)
 {
+    char separator = ':';
+
     printf("\n%zu run%s", row_count, row_count == 1 ? "" : "s");
     for (enum outcome outcome = 0; outcome < OUTCOMES; outcome++)
-        if (outcome != OUTCOME_UNREACHED || counts[outcome] > 0)
-            printf("%c %zu %s", outcome == 0 ? ':' : ',', counts[outcome], outcome_names[outcome]);
+        if (counts[outcome] > 0 ||
+            (outcome != OUTCOME_WRONG_OUTPUT && outcome != OUTCOME_UNREACHED)) {
+            printf("%c %zu %s", separator, counts[outcome], outcome_name(outcome));
+            separator = ',';
+        }
     fputs("\nTo repeat one: urlast run --inject RULE --", stdout);
     for (; *command; command++)
         print_word(*command);

@@ -56,8 +56,12 @@ static void isolate(void)
 {
     setsid();
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    if (input_start < 0 || lseek(STDIN_FILENO, input_start, SEEK_SET) < 0)
+    /* The file is opened anew, so that runs side by side do not share a position in it. */
+    if (input_start < 0)
         dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    else
+        dup2(open("/proc/self/fd/0", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    lseek(STDIN_FILENO, input_start, SEEK_SET);
     for (int i = 0; i < STREAMS; i++)
         dup2(streams[i].ends[1], STDOUT_FILENO + i);
     sigprocmask(SIG_SETMASK, &inherited_mask, NULL);
@@ -80,11 +84,12 @@ static void read_lines(int index, trial_listener listen)
     struct stream *stream = &streams[index];
     ssize_t count = read(stream->ends[0], bytes, sizeof bytes);
 
-    for (ssize_t i = 0; i < count; i++)
-        if (bytes[i] == '\n')
-            end_line(index, listen);
-        else if (stream->length < LONGEST_LINE)
+    for (ssize_t i = 0; i < count; i++) {
+        if (bytes[i] != '\n')
             stream->line[stream->length++] = bytes[i];
+        if (bytes[i] == '\n' || stream->length == LONGEST_LINE)
+            end_line(index, listen);
+    }
 }
 
 static bool has_ended(pid_t child)
@@ -94,14 +99,20 @@ static bool has_ended(pid_t child)
     return waitid(P_PID, (id_t)child, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && info.si_pid != 0;
 }
 
-static bool is_interrupted(struct trial *trial)
+int trial_signals(void)
+{
+    return signals;
+}
+
+int trial_take_interruption(void)
 {
     struct signalfd_siginfo info;
+    int interruption = 0;
 
     while (read(signals, &info, sizeof info) > 0)
         if (info.ssi_signo != SIGCHLD)
-            trial->interruption = (int)info.ssi_signo;
-    return trial->interruption != 0;
+            interruption = (int)info.ssi_signo;
+    return interruption;
 }
 
 static void watch(pid_t child, double deadline, trial_listener listen, struct trial *trial)
@@ -110,7 +121,7 @@ static void watch(pid_t child, double deadline, trial_listener listen, struct tr
     struct pollfd watched[] = {
         {streams[0].ends[0], POLLIN, 0}, {streams[1].ends[0], POLLIN, 0}, {signals, POLLIN, 0}};
 
-    while (!is_interrupted(trial) && !has_ended(child)) {
+    while (!(trial->interruption = trial_take_interruption()) && !has_ended(child)) {
         double left = deadline - now();
 
         trial->timed_out = left <= 0;

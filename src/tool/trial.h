@@ -13,10 +13,15 @@ struct trial {
     double seconds;
 };
 
-/* Gets each line that the program prints, cut if it is very long. */
+/* Gets each line that the program prints. A very long one comes in pieces. */
 typedef void (*trial_listener)(int stream, const char *line, size_t length);
 
 /* Serves the channel meanwhile. Kills whatever is left of the program's process group. */
 struct trial trial_run(char **program, double time_limit, trial_listener listen);
+
+/* After the first trial, the tool gets its signals through this descriptor. */
+int trial_signals(void);
+/* Returns a signal that has come to interrupt the tool, or 0. */
+int trial_take_interruption(void);
 
 #endif

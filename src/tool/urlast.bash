@@ -43,7 +43,7 @@ _urlast()
     1:*) _urlast_offer 'run sweep explain list --help --version' ;;
     2:explain) _urlast_offer 'host mock opencl cuda hip level_zero ur pi' ;;
     *:run) _urlast_launch '--backtrace --break --sync' '--error-exitcode --ignore --inject --json' ;;
-    *:sweep) _urlast_launch '' '--ignore --limit --timeout' ;;
+    *:sweep) _urlast_launch '' '--ignore -j --jobs --json --limit --timeout' ;;
     esac
 }
 

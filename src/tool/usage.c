@@ -25,6 +25,8 @@ static const char help[] =
     "\n"
     "sweep: fail each call of a program in turn, and show how it copes\n"
     "  --ignore LIST       leave these calls alone\n"
+    "  -j, --jobs N        make N runs at a time\n"
+    "  --json FILE         also write one JSON object for each run\n"
     "  --limit N           fail only the first N calls of each function\n"
     "  --timeout SECONDS   count a run that takes longer as hung\n"
     "\n"
@@ -58,10 +60,17 @@ static noreturn void reject_option(char **argv, const char *typed, const struct 
                nearest.name);
 }
 
+static bool has_option(const struct option *options, int letter)
+{
+    while (options->name && options->val != letter)
+        options++;
+    return options->name != NULL;
+}
+
 int usage_next_option(int argc, char **argv, const struct option *options)
 {
     const char *typed = argv[optind];
-    int option = getopt_long(argc, argv, "+:h", options, NULL);
+    int option = getopt_long(argc, argv, has_option(options, 'j') ? "+:hj:" : "+:h", options, NULL);
 
     if (option == 'h')
         usage_help();

@@ -8,7 +8,7 @@ $(OBJ)/$(TOOL_TEST_PROGRAMS)/%: override CFLAGS += -g
 $(OBJ)/$(TOOL_TEST_PROGRAMS)/%: override CXXFLAGS += -g
 $(BUILD)/tests/subject: $(call objects,$(TOOL_TEST_PROGRAMS)/subject.c) $(CORE)
 	$(link_program)
-TOOL_SUBJECTS := $(addprefix $(BUILD)/tests/,confined insider own_rules plugin_host)
+TOOL_SUBJECTS := $(addprefix $(BUILD)/tests/,confined insider own_rules plugin_host printer)
 $(foreach name,$(notdir $(TOOL_SUBJECTS)),\
 	$(eval $(BUILD)/tests/$(name): $(call objects,$(TOOL_TEST_PROGRAMS)/$(name).c)))
 $(BUILD)/tests/insider: $(UNSEEN_OBJECTS)

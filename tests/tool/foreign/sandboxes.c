@@ -86,8 +86,8 @@ TEST(sweep_does_not_pass_over_a_process_that_is_cut_off)
 
     need(wrapper);
 
-    struct outcome outcome =
-        run("%s sweep -- sh -c '$0 call 1; \"$@\" $0 call 1' %s %s", URLAST, SUBJECT, wrapper);
+    struct outcome outcome = run("%s sweep -- sh -c '$0 call 1 >/dev/null; \"$@\" $0 call 1' %s %s",
+                                 URLAST, SUBJECT, wrapper);
 
     assert_contains(outcome.err, "urlast: mock is not watched: a process cannot reach urlast");
     ck_assert_int_eq(outcome.status, 125);

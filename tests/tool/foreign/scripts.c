@@ -88,8 +88,9 @@ static const struct {
 
 TEST_EACH(backend_that_is_not_watched_passes_no_check, COUNT(blindness))
 {
-    char *command = format("%s -- sh -c '$0 call 1; $1 %s; true' %s %s", blindness[_i].options,
-                           blindness[_i].steps, SUBJECT, build_path("tests/insider"));
+    char *command =
+        format("%s -- sh -c '$0 call 1 >/dev/null; $1 %s; true' %s %s", blindness[_i].options,
+               blindness[_i].steps, SUBJECT, build_path("tests/insider"));
     struct outcome outcome = run("%s run --error-exitcode 7 %s", URLAST, command);
 
     ck_assert_str_eq(outcome.err, blindness[_i].lines);

@@ -145,10 +145,10 @@ END_TEST
 
 TEST(sweep_counts_each_process_apart_and_sees_crashes_through_a_shell)
 {
-    assert_contains(
-        run("%s sweep --limit 5 -- sh -c '%s call 2; %s cope; exit $?'", URLAST, SUBJECT, SUBJECT)
-            .out,
-        "\n7 runs: 1 crashed, 0 hung, 3 ignored, 3 reported\n");
+    assert_contains(run("%s sweep --limit 5 -- sh -c '%s call 2 >/dev/null; %s cope; exit $?'",
+                        URLAST, SUBJECT, SUBJECT)
+                        .out,
+                    "\n7 runs: 1 wrong output, 1 crashed, 0 hung, 2 ignored, 3 reported\n");
 }
 END_TEST
 
