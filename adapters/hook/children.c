@@ -70,7 +70,7 @@ static bool can_load_hook(const struct child *child)
     else if (executable_is_static_glibc(file))
         tell_unseen(file, child->given, "a statically linked child uses it");
     if (child->file && file >= 0)
-        close(file);
+        executable_close(file);
     pthread_setcancelstate(cancel_state, NULL);
     return !obstacle;
 }

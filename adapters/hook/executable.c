@@ -18,14 +18,35 @@ extern HIDDEN const ElfW(Ehdr) __ehdr_start;
 /* A program's interpreter is named this near the start of its file. */
 enum { HEAD_SIZE = 1024 };
 
+/* Closing any descriptor of a file releases the process's fcntl locks on it. So the descriptor of
+ * a file that the process has locked stays open, across exec too, and serves again. */
+static _Atomic int kept_open = -1;
+
+void executable_close(int file)
+{
+    struct flock lock = {.l_type = F_WRLCK};
+
+    if (file == kept_open)
+        return;
+    if (fcntl(file, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK && lock.l_pid == getpid()) {
+        fcntl(file, F_SETFD, 0);
+        kept_open = file;
+    } else {
+        close(file);
+    }
+}
+
 static int open_program(int folder, const char *path)
 {
-    struct stat status;
+    struct stat status, kept;
 
     /* Opening anything else, such as a pipe, may block or have effects of its own. */
     if (fstatat(folder, path, &status, 0) != 0 || !S_ISREG(status.st_mode) ||
         !(status.st_mode & 0111))
         return -1;
+    if (kept_open >= 0 && fstat(kept_open, &kept) == 0 && kept.st_dev == status.st_dev &&
+        kept.st_ino == status.st_ino)
+        return kept_open;
     return openat(folder, path, O_RDONLY | O_CLOEXEC);
 }
 
@@ -67,7 +88,7 @@ int executable_open(int folder, const char *file, bool search_path)
     char *interpreter = head + 2 + strspn(head + 2, " \t");
 
     interpreter[strcspn(interpreter, " \t\n")] = '\0';
-    close(descriptor);
+    executable_close(descriptor);
     return open_program(AT_FDCWD, interpreter);
 }
 

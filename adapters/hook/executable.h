@@ -7,6 +7,7 @@
 /* Opens the file that exec would run, searching PATH if asked to. Returns -1 if it cannot.
  * `folder` is as for openat. */
 int executable_open(int folder, const char *file, bool search_path);
+void executable_close(int file);
 /* Returns NULL if the program will load the preloaded hook, or why it will not. */
 const char *executable_obstacle(int file);
 /* Whether the program has no dynamic linker to preload the hook, and yet can load libraries. */

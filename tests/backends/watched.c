@@ -193,6 +193,15 @@ TEST(system_treats_signals_and_cancellation_as_the_c_library_does)
 }
 END_TEST
 
+TEST(parent_keeps_its_lock_on_the_file_that_it_starts)
+{
+    struct outcome watched = watch(format("%s lock-self", PARENT));
+
+    ck_assert_str_eq(watched.out, "locked\nlocked\n");
+    assert_quiet(watched);
+}
+END_TEST
+
 TEST(threads_may_call_popen_at_once)
 {
     struct outcome watched =

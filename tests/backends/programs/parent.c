@@ -113,6 +113,26 @@ static void popen_at_once(char *command)
     print_environment();
 }
 
+/* Locks its own file, and starts itself twice to ask whether the lock is still there. */
+static void lock_self(char *path)
+{
+    pid_t child;
+
+    fcntl(open(path, O_RDONLY), F_SETLK, &(struct flock){.l_type = F_RDLCK});
+    for (int i = 0; i < 2; i++)
+        if (posix_spawn(&child, path, NULL, NULL, (char *[]){path, "test-lock", NULL}, environ) ==
+            0)
+            waitpid(child, NULL, 0);
+}
+
+static void test_lock(const char *path)
+{
+    struct flock lock = {.l_type = F_WRLCK};
+
+    fcntl(open(path, O_RDONLY), F_GETLK, &lock);
+    puts(lock.l_type == F_UNLCK ? "unlocked" : "locked");
+}
+
 int main(int count, char **arguments)
 {
     const char *act = count > 1 ? arguments[1] : "";
@@ -127,6 +147,10 @@ int main(int count, char **arguments)
         disturb_system();
     else if (strcmp(act, "popen-at-once") == 0)
         popen_at_once(arguments[2]);
+    else if (strcmp(act, "lock-self") == 0)
+        lock_self(arguments[0]);
+    else if (strcmp(act, "test-lock") == 0)
+        test_lock(arguments[0]);
     else
         return 2;
     return 0;
