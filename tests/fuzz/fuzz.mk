@@ -1,3 +1,7 @@
 FUZZERS += log_settings escape
 FUZZ_SOURCES_log_settings := tests/fuzz/log_settings.c src/logger/settings.c
 FUZZ_SOURCES_escape := tests/fuzz/escape.c
+
+FUZZERS += device_code
+FUZZ_SOURCES_device_code := tests/fuzz/device_code.c $(DEVICE_CODE_SOURCES)
+$(OBJ)/tests/fuzz/device_code.%: PART_FLAGS += -Iadapters

@@ -1,0 +1,342 @@
+#include "gpu/code_checks.h"
+
+#include "base/setting.h"
+#include "explain/phrases.h"
+#include "gpu/code_source.h"
+#include "gpu/kernel_names.h"
+#include "gpu/modules.h"
+
+#include <limits.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* CUDA and HIP agree on these numbers, but not on which they give for what. */
+enum {
+    INVALID_VALUE = 1,
+    INVALID_SYMBOL = 13,
+    INVALID_FUNCTION = 98,
+    INVALID_IMAGE = 200,
+    NO_BINARY_FOR_GPU = 209,
+    INVALID_PTX = 218,
+    UNSUPPORTED_PTX_VERSION = 222,
+    JIT_DISABLED = 223,
+    INVALID_SOURCE = 300,
+    FILE_NOT_FOUND = 301,
+    OBJECT_INIT_FAILED = 303,
+    NOT_FOUND = 500
+};
+
+static bool blames_code(int64_t code)
+{
+    return code == INVALID_SYMBOL || code == INVALID_FUNCTION || code == INVALID_IMAGE ||
+           code == NO_BINARY_FOR_GPU || code == INVALID_PTX || code == UNSUPPORTED_PTX_VERSION ||
+           code == JIT_DISABLED || code == INVALID_SOURCE || code == OBJECT_INIT_FAILED ||
+           code == NOT_FOUND;
+}
+
+/* Returns machine code before PTX and then the newest, as the driver chooses; or NULL. */
+static const struct target *best_target(const struct device_code *code, const struct gpu_model *gpu,
+                                        bool only_ptx)
+{
+    const struct target *best = NULL;
+
+    for (const struct target *each = code->targets; each < code->targets + code->count; each++) {
+        if (!target_may_run_on(each, gpu->architecture) || (only_ptx && !each->ptx_version))
+            continue;
+        if (!best || (!each->ptx_version == !best->ptx_version
+                          ? target_number(each->name) > target_number(best->name)
+                          : !each->ptx_version))
+            best = each;
+    }
+    return best;
+}
+
+static void tell_gpu(struct text *text, const struct gpu_model *gpu)
+{
+    text_append_format(text, *gpu->name ? "device %d (%s)" : "device %d%s", gpu->ordinal,
+                       gpu->name);
+    text_append_format(text, " is %s", gpu->architecture);
+}
+
+/* Returns how many there are. */
+static size_t tell_targets(struct text *text, const struct device_code *code, bool of_ptx,
+                           const char *introduction)
+{
+    size_t count = 0;
+
+    for (const struct target *each = code->targets; each < code->targets + code->count; each++)
+        if ((each->ptx_version != 0) == of_ptx)
+            text_append_format(text, "%s%s", count++ ? ", " : introduction, each->name);
+    return count;
+}
+
+/* The RDNA processors of one family share an instruction set. */
+static void suggest_override(struct text *text, const struct device_code *code, const char *gpu)
+{
+    const size_t family = strlen("gfx103");
+
+    if (strcspn(gpu, ":") != family + 1 || gpu[family] == '0')
+        return;
+    for (const struct target *each = code->targets; each < code->targets + code->count; each++)
+        if (strncmp(each->name, gpu, family) == 0 && strcmp(each->name + family, "0") == 0)
+            text_append_format(text, ", or try HSA_OVERRIDE_GFX_VERSION=%.2s.%c.0", gpu + 3,
+                               gpu[family - 1]);
+}
+
+static void tell_mismatch(struct why *why, const struct code_loader *loader,
+                          const struct device_code *code, const struct gpu_model *gpu,
+                          const char *subject)
+{
+    struct text *text = &why->finding;
+
+    tell_gpu(text, gpu);
+    text_append_format(text, ", but %s has ", subject);
+
+    size_t machine = tell_targets(text, code, false, "code for ");
+    size_t ptx = tell_targets(text, code, true, machine ? " and PTX for " : "PTX for ");
+
+    text_append_string(text, machine + ptx ? " only" : "no device code");
+    if (machine && !ptx && !loader->is_amd)
+        text_append_string(text, ", and no PTX");
+    text_append_format(text, "; build it with %s=%.*s", loader->is_amd ? "--offload-arch" : "-arch",
+                       (int)strcspn(gpu->architecture, ":"), gpu->architecture);
+    if (loader->is_amd)
+        suggest_override(text, code, gpu->architecture);
+}
+
+static void check_ptx(struct why *why, const struct code_loader *loader,
+                      const struct device_code *code, const struct gpu_model *gpu,
+                      const char *subject)
+{
+    bool is_forced = setting_is_on(setting_read("CUDA_FORCE_PTX_JIT"));
+    const struct target *ptx = best_target(code, gpu, is_forced);
+    int driver = loader->driver_version();
+
+    if (!ptx) {
+        why_broken(why, NO_BINARY_FOR_GPU,
+                   "CUDA_FORCE_PTX_JIT is set, and %s has no PTX that %s can run", subject,
+                   gpu->architecture);
+        return;
+    }
+    if (!ptx->ptx_version)
+        return;
+
+    int needed = ptx_first_cuda(ptx->ptx_version);
+
+    if (driver && needed > driver)
+        why_broken(why, why->code,
+                   "%s needs its PTX to run on %s, and that is version %u.%u, from CUDA %d.%d, but "
+                   "the driver is for CUDA %d.%d; update the driver, or build machine code with "
+                   "-arch=%s",
+                   subject, gpu->architecture, ptx->ptx_version / 10, ptx->ptx_version % 10,
+                   needed / 1000, needed % 1000 / 10, driver / 1000, driver % 1000 / 10,
+                   gpu->architecture);
+    else if (setting_is_on(setting_read("CUDA_DISABLE_PTX_JIT")) && why->code != NOT_FOUND)
+        why_suspect(why, why->code, "CUDA_DISABLE_PTX_JIT is set, and %s has only PTX for %s",
+                    subject, gpu->architecture);
+}
+
+static const struct gpu_model *find_gpu(const struct device_code *code,
+                                        const struct gpu_model *gpus, size_t count, bool with_code)
+{
+    for (size_t i = 0; i < count && !code->is_partial && !code->is_cut_short; i++)
+        if ((best_target(code, &gpus[i], false) != NULL) == with_code)
+            return &gpus[i];
+    return NULL;
+}
+
+bool code_misses_gpus(const struct code_loader *loader, const struct device_code *code, bool all)
+{
+    struct gpu_model *gpus = calloc(MOST_GPUS, sizeof *gpus);
+    size_t count = gpus ? loader->list_gpus(gpus) : 0;
+    bool misses = find_gpu(code, gpus, count, false) && !(all && find_gpu(code, gpus, count, true));
+
+    free(gpus);
+    return misses;
+}
+
+static void check_targets(struct why *why, const struct code_loader *loader,
+                          const struct device_code *code, const char *subject)
+{
+    struct gpu_model *gpus = calloc(MOST_GPUS, sizeof *gpus);
+    size_t count = gpus ? loader->list_gpus(gpus) : 0;
+    const struct gpu_model *without = find_gpu(code, gpus, count, false);
+    const struct gpu_model *with = find_gpu(code, gpus, count, true);
+
+    if (without && (with ? why_suspect : why_broken)(why, why->code, "%s", "")) {
+        tell_mismatch(why, loader, code, without, subject);
+        if (with) {
+            text_append_string(&why->finding, "; ");
+            tell_gpu(&why->finding, with);
+            text_append_format(&why->finding, ", which it has code for: %s can choose that alone",
+                               loader->is_amd ? "HIP_VISIBLE_DEVICES" : "CUDA_VISIBLE_DEVICES");
+        }
+    } else if (with && loader->driver_version) {
+        check_ptx(why, loader, code, with, subject);
+    }
+    free(gpus);
+}
+
+/* Returns NULL for a format that the backend loads. */
+static const char *wrong_format(const struct code_loader *loader, enum code_format format)
+{
+    switch (format) {
+    case CODE_UNREADABLE:
+        return "cannot be read";
+    case CODE_UNKNOWN:
+        return loader->is_amd ? "does not begin like a code object or a bundle"
+                              : "does not begin like a fat binary, a cubin or PTX";
+    case CODE_TEXT:
+        return loader->is_amd
+                   ? "is text, not a code object or a bundle"
+                   : "is text with no .version line, so not PTX, a cubin or a fat binary";
+    case CODE_SOURCE:
+        return "is source code, which must be compiled first";
+    case CODE_HOST_ELF:
+        return loader->is_amd ? "is an ELF file for the host; hipcc --genco makes device code"
+                              : "is an ELF file for the host; nvcc -fatbin makes device code";
+    case CODE_BUNDLE:
+    case CODE_OBJECT:
+        return loader->is_amd ? NULL : "is code for AMD's GPUs";
+    default:
+        return loader->is_amd ? "is code for NVIDIA's GPUs" : NULL;
+    }
+}
+
+/* Frees the code. */
+static void check_code(struct why *why, const struct code_loader *loader, struct device_code *code,
+                       const char *subject)
+{
+    if (!code)
+        return;
+
+    const char *problem = wrong_format(loader, code->format);
+
+    if (problem)
+        why_suspect(why, why->code, "%s %s", subject, problem);
+    else if (code->is_cut_short)
+        why_suspect(why, why->code, "%s is cut short or damaged: its headers lead beyond its end",
+                    subject);
+    else if (code->format == CODE_PTX && !code->count)
+        why_suspect(why, why->code, "%s is PTX with no valid .version and .target lines", subject);
+    else if (why->code != INVALID_VALUE)
+        check_targets(why, loader, code, subject);
+    device_code_free(code);
+}
+
+static bool names_a_file(struct why *why, const void *image)
+{
+    struct text path;
+    struct stat status;
+
+    text_start(&path, PATH_MAX);
+
+    bool is_file = peek_string(&path, image) && !path.lost && stat(path.data, &status) == 0 &&
+                   S_ISREG(status.st_mode);
+
+    if (is_file)
+        why_broken(why, why->code,
+                   "the image is the name of a file, \"%s\", and this call takes the contents",
+                   path.data);
+    text_free(&path);
+    return is_file;
+}
+
+void check_image(struct why *why, const struct code_loader *loader, const void *image)
+{
+    struct text file;
+
+    if (why->code != INVALID_VALUE && !blames_code(why->code))
+        return;
+    if (!image) {
+        why_broken(why, why->code, "the image is NULL");
+        return;
+    }
+    if (names_a_file(why, image))
+        return;
+    text_start(&file, PATH_MAX);
+
+    struct device_code *code = code_source_read_image(image, &file);
+
+    check_code(why, loader, code,
+               file.length ? phrase(why, "the image in %s", file.data) : "the image");
+    text_free(&file);
+}
+
+static void check_path(struct why *why, const struct code_loader *loader, const char *path)
+{
+    struct stat status;
+
+    if (stat(path, &status) != 0 || access(path, R_OK) != 0) {
+        const char *reason = strerror(errno);
+        char *folder = *path == '/' ? NULL : getcwd(NULL, 0);
+
+        if (why_broken(why, why->code, "%s cannot be opened: %s", path, reason) && folder)
+            text_append_format(&why->finding, "; the working directory is %s", folder);
+        free(folder);
+    } else if (S_ISDIR(status.st_mode)) {
+        why_broken(why, why->code, "%s is a directory", path);
+    } else if (S_ISREG(status.st_mode) && !status.st_size) {
+        why_broken(why, why->code, "%s is empty", path);
+    } else {
+        check_code(why, loader, code_source_read_file(path), path);
+    }
+}
+
+void check_image_file(struct why *why, const struct code_loader *loader, const char *file)
+{
+    struct text path;
+
+    if (why->code != INVALID_VALUE && why->code != FILE_NOT_FOUND && !blames_code(why->code))
+        return;
+    text_start(&path, PATH_MAX);
+    if (peek_string(&path, file))
+        check_path(why, loader, path.data);
+    else if (!file)
+        why_broken(why, why->code, "the file's name is NULL");
+    text_free(&path);
+}
+
+static void check_code_of(struct why *why, const struct code_loader *loader, const void *handle)
+{
+    struct text subject, file;
+
+    text_start(&subject, MESSAGE_LIMIT);
+    text_start(&file, PATH_MAX);
+
+    enum entity_kind kind = modules_kind_of(handle);
+    struct device_code *code = modules_code_of(handle, &file);
+
+    if (kind == ENTITY_MODULE) {
+        text_append_string(&subject, "the device code");
+    } else {
+        text_append_string(&subject, kind == ENTITY_KERNEL ? "kernel '" : "variable '");
+        if (!kernel_name(&subject, handle))
+            modules_variable(&subject, handle);
+        text_append_string(&subject, "'");
+    }
+    if (file.length)
+        text_append_format(&subject, " in %s", file.data);
+    /* The backend took this image, so its format is none of the causes. */
+    if (code && wrong_format(loader, code->format))
+        device_code_free(code);
+    else
+        check_code(why, loader, code, subject.data);
+    text_free(&file);
+    text_free(&subject);
+}
+
+void check_code_in_use(struct why *why, const struct code_loader *loader)
+{
+    /* Every function that takes one of these has it among its first three arguments. */
+    const size_t words = 3;
+    const void *const *arguments = why->call->arguments;
+
+    if (!arguments || !blames_code(why->code))
+        return;
+    for (size_t i = 0; i < words; i++)
+        if (modules_kind_of(arguments[i]) != ENTITY_UNKNOWN) {
+            check_code_of(why, loader, arguments[i]);
+            return;
+        }
+}

@@ -1,0 +1,35 @@
+/* Causes in device code: an image that is none, or has nothing for the GPU, or lacks a name. */
+#ifndef ADAPTERS_GPU_CODE_CHECKS_H
+#define ADAPTERS_GPU_CODE_CHECKS_H
+
+#include "explain/why.h"
+#include "gpu/device_code.h"
+
+enum { MOST_GPUS = 64 };
+
+struct gpu_model {
+    int ordinal;
+    char architecture[TARGET_NAME_SIZE];
+    char name[64];
+};
+
+/* What these checks need from a backend. */
+struct code_loader {
+    bool is_amd;
+    /* Writes up to MOST_GPUS that the code may have been meant for, and returns how many. */
+    size_t (*list_gpus)(struct gpu_model *gpus);
+    /* NULL, or gives the CUDA version of the driver, which compiles PTX; 0 if it is not known. */
+    int (*driver_version)(void);
+};
+
+/* For a call that loads an image from memory, or from a file. */
+void check_image(struct why *why, const struct code_loader *loader, const void *image);
+void check_image_file(struct why *why, const struct code_loader *loader, const char *file);
+/* For any call. Code is loaded lazily, so a call that is given a kernel, a variable or a module may
+ * be the first to find that its code does not fit. */
+void check_code_in_use(struct why *why, const struct code_loader *loader);
+
+/* Whether the image surely has no code for one of the GPUs, or for `all` of them. */
+bool code_misses_gpus(const struct code_loader *loader, const struct device_code *code, bool all);
+
+#endif

@@ -1,0 +1,12 @@
+#ifndef ADAPTERS_GPU_KERNEL_NAMES_H
+#define ADAPTERS_GPU_KERNEL_NAMES_H
+
+#include "base/text.h"
+
+/* Appends the demangled name of a kernel, given its handle or its host stub. Returns false for one
+ * that was not seen. It calls no backend, and takes the lock of the table of objects. */
+bool kernel_name(struct text *name, const void *kernel);
+/* The same name, or NULL, for a caller that holds that lock. It lasts until the lock is dropped. */
+const char *kernel_name_locked(const void *kernel);
+
+#endif

@@ -1,0 +1,294 @@
+#include "gpu/modules.h"
+
+#include "base/peek.h"
+#include "explain/objects.h"
+#include "gpu/code_source.h"
+#include "gpu/demangle.h"
+#include "gpu/kernel_names.h"
+#include "hook/hook.h"
+
+enum { KIND_CODE = 32, KIND_SYMBOL };
+enum { LONGEST_SYMBOL = 1 << 16 };
+
+struct module {
+    const void *image;        /* if it is a constant of the program, which can be read later */
+    struct device_code *code; /* otherwise */
+    char *file;
+    bool is_registered;
+};
+
+struct symbol {
+    enum entity_kind kind;
+    struct disguised module;
+    uint64_t module_serial;
+    size_t size;
+    const char *registered_name;
+    char *name;  /* a copy, if it was not registered */
+    char *shown; /* demangled, once it has been asked for */
+};
+
+static struct object *find(unsigned kind, const void *handle)
+{
+    return objects_find(kind, (uintptr_t)handle);
+}
+
+static void *payload_of(struct object *object)
+{
+    return object ? object->payload : NULL;
+}
+
+static void free_module(struct module *module)
+{
+    device_code_free(module->code);
+    free(module->file);
+}
+
+static void module_leaves(struct object *object)
+{
+    free_module(payload_of(object));
+}
+
+static void symbol_leaves(struct object *object)
+{
+    struct symbol *symbol = payload_of(object);
+
+    free(symbol->name);
+    free(symbol->shown);
+}
+
+/* This and the next need the lock, and take over what the payload points to. */
+static void add_module(const void *handle, struct module module)
+{
+    struct object *object =
+        objects_add(KIND_CODE, (uintptr_t)handle, (struct object_tie){0}, &module, sizeof module);
+
+    if (object)
+        object->on_leaving = module_leaves;
+    else
+        free_module(&module);
+}
+
+static void add_symbol(const void *handle, struct object *parent, struct symbol symbol)
+{
+    struct object *object =
+        objects_add(KIND_SYMBOL, (uintptr_t)handle, (struct object_tie){parent, TIE_PART_OF},
+                    &symbol, sizeof symbol);
+
+    if (object)
+        object->on_leaving = symbol_leaves;
+    else
+        free(symbol.name);
+}
+
+static void note_module(const void *handle, struct module module)
+{
+    objects_lock();
+    add_module(handle, module);
+    objects_unlock();
+}
+
+static void note_symbol(const void *handle, const void *module, struct symbol symbol)
+{
+    objects_lock();
+
+    struct object *holder = find(KIND_CODE, module);
+
+    symbol.module = disguise((uintptr_t)module);
+    symbol.module_serial = holder ? holder->serial : 0;
+    add_symbol(handle, symbol.registered_name ? holder : NULL, symbol);
+    objects_unlock();
+}
+
+void modules_note_image(const void *module, const void *image)
+{
+    image = device_code_unwrap(image);
+    note_module(module, code_source_is_constant(image)
+                            ? (struct module){.image = image}
+                            : (struct module){.code = device_code_read(bytes_at(image))});
+}
+
+void modules_note_file(const void *module, const char *file)
+{
+    note_module(module, (struct module){.code = code_source_read_file(file), .file = strdup(file)});
+}
+
+void modules_note_kernel(const void *kernel, const void *module, const char *name)
+{
+    note_symbol(kernel, module, (struct symbol){.kind = ENTITY_KERNEL, .name = strdup(name)});
+}
+
+static struct module copy_module(const struct module *module)
+{
+    return (struct module){.image = module->image,
+                           .code = module->code ? device_code_copy(module->code) : NULL,
+                           .file = module->file ? strdup(module->file) : NULL};
+}
+
+static bool is_same_symbol(const struct symbol *one, const struct symbol *other)
+{
+    return other && one->module_serial == other->module_serial &&
+           one->registered_name == other->registered_name &&
+           (one->name && other->name ? strcmp(one->name, other->name) == 0
+                                     : one->name == other->name);
+}
+
+void modules_note_alias(const void *alias, const void *original)
+{
+    if (alias == original)
+        return;
+    objects_lock();
+
+    const struct symbol *symbol = payload_of(find(KIND_SYMBOL, original));
+    const struct module *module = symbol ? NULL : payload_of(find(KIND_CODE, original));
+
+    if (module) {
+        add_module(alias, copy_module(module));
+    } else if (symbol && !is_same_symbol(symbol, payload_of(find(KIND_SYMBOL, alias)))) {
+        struct symbol copy = *symbol;
+
+        copy.shown = NULL;
+        copy.name = symbol->name ? strdup(symbol->name) : NULL;
+        add_symbol(alias, find(KIND_SYMBOL, original)->parent.target, copy);
+    }
+    objects_unlock();
+}
+
+void modules_forget(const void *module)
+{
+    objects_lock();
+
+    struct object *object = find(KIND_CODE, module);
+
+    if (object)
+        objects_remove(object);
+    objects_unlock();
+}
+
+void modules_register(const struct call *call, const void *wrapper)
+{
+    const struct hook_call *frame = call->way_in;
+
+    note_module((const void *)frame->result,
+                (struct module){.image = wrapper, .is_registered = true});
+}
+
+void modules_register_kernel(const void *module, const void *stub, const char *name)
+{
+    note_symbol(stub, module, (struct symbol){.kind = ENTITY_KERNEL, .registered_name = name});
+}
+
+void modules_register_variable(const void *module, const void *shadow, const char *name,
+                               size_t size)
+{
+    note_symbol(shadow, module,
+                (struct symbol){.kind = ENTITY_VARIABLE, .registered_name = name, .size = size});
+}
+
+size_t modules_list_registered(const void **images, size_t room)
+{
+    size_t count = 0;
+
+    objects_lock();
+    for (struct object *each = objects_first(); each; each = objects_next(each)) {
+        const struct module *module = each->key.kind == KIND_CODE ? payload_of(each) : NULL;
+
+        if (module && module->is_registered && count++ < room)
+            images[count - 1] = module->image;
+    }
+    objects_unlock();
+    return count;
+}
+
+enum entity_kind modules_kind_of(const void *handle)
+{
+    objects_lock();
+
+    const struct symbol *symbol = payload_of(find(KIND_SYMBOL, handle));
+    enum entity_kind kind = find(KIND_CODE, handle) ? ENTITY_MODULE
+                            : symbol                ? symbol->kind
+                                                    : ENTITY_UNKNOWN;
+
+    objects_unlock();
+    return kind;
+}
+
+static OUT_OF_LINE char *demangled_name(const struct symbol *symbol)
+{
+    struct text mangled, name;
+
+    text_start(&mangled, LONGEST_SYMBOL);
+    text_start(&name, LONGEST_SYMBOL);
+    peek_string(&mangled, symbol->name ? symbol->name : symbol->registered_name);
+    demangle(&name, mangled.data);
+
+    char *copy = name.length ? strdup(name.data) : NULL;
+
+    text_free(&name);
+    text_free(&mangled);
+    return copy;
+}
+
+static const char *shown_name(struct symbol *symbol, enum entity_kind kind)
+{
+    if (!symbol || symbol->kind != kind)
+        return NULL;
+    if (UNLIKELY(!symbol->shown))
+        symbol->shown = demangled_name(symbol);
+    return symbol->shown;
+}
+
+const char *kernel_name_locked(const void *kernel)
+{
+    return shown_name(payload_of(find(KIND_SYMBOL, kernel)), ENTITY_KERNEL);
+}
+
+bool kernel_name(struct text *name, const void *kernel)
+{
+    objects_lock();
+
+    const char *shown = kernel_name_locked(kernel);
+
+    if (shown)
+        text_append_string(name, shown);
+    objects_unlock();
+    return shown != NULL;
+}
+
+size_t modules_variable(struct text *name, const void *shadow)
+{
+    objects_lock();
+
+    struct symbol *symbol = payload_of(find(KIND_SYMBOL, shadow));
+    const char *shown = shown_name(symbol, ENTITY_VARIABLE);
+    size_t size = shown ? symbol->size : 0;
+
+    if (shown)
+        text_append_string(name, shown);
+    objects_unlock();
+    return size;
+}
+
+static const struct module *module_of(const void *handle)
+{
+    struct object *object = find(KIND_CODE, handle);
+    const struct symbol *symbol = payload_of(find(KIND_SYMBOL, handle));
+
+    if (object || !symbol)
+        return payload_of(object);
+    object = objects_find(KIND_CODE, reveal(symbol->module));
+    return object && object->serial == symbol->module_serial ? payload_of(object) : NULL;
+}
+
+struct device_code *modules_code_of(const void *handle, struct text *file)
+{
+    objects_lock();
+
+    const struct module *module = module_of(handle);
+    const void *image = module ? module->image : NULL;
+    struct device_code *code = module && module->code ? device_code_copy(module->code) : NULL;
+
+    if (module && module->file)
+        text_append_string(file, module->file);
+    objects_unlock();
+    return image ? code_source_read_image(image, file) : code;
+}

@@ -1,0 +1,227 @@
+/* The readers of device code, on the output of the real compilers and on damaged copies of it. */
+#include "gpu/device_code.h"
+
+#include "gpu/demangle.h"
+#include "setup/support.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define SEEDS "tests/fuzz/seeds/device_code/"
+
+static struct bytes contents_of(const char *path)
+{
+    FILE *file = fopen(path, "rb");
+    struct stat status;
+
+    ck_assert_msg(file && fstat(fileno(file), &status) == 0, "%s cannot be read", path);
+
+    size_t size = (size_t)status.st_size;
+    void *contents = keep(malloc(size));
+
+    ck_assert_uint_eq(fread(contents, 1, size, file), size);
+    fclose(file);
+    return (struct bytes){(uintptr_t)contents, size};
+}
+
+static struct device_code *read_code(struct bytes image)
+{
+    struct device_code *code = keep(device_code_read(image));
+
+    if (code->kernels)
+        keep(code->kernels);
+    if (code->variables)
+        keep(code->variables);
+    return code;
+}
+
+static struct device_code *compile(const char *compiler, const char *options)
+{
+    need_program(compiler);
+    must_run(format("%s %s " KERNELS " -o %s", compiler, options, scratch_path("image")));
+    return read_code(contents_of(scratch_path("image")));
+}
+
+static char *targets_of(const struct device_code *code)
+{
+    char *list = "";
+
+    for (size_t i = 0; i < code->count; i++)
+        list = format("%s%s ", list, code->targets[i].name);
+    return list;
+}
+
+static void assert_names(const struct device_code *code)
+{
+    ck_assert_ptr_nonnull(code->kernels);
+    ck_assert_uint_eq(count_of(code->kernels, ";"), 2);
+    assert_contains(code->kernels, "fill_rows;");
+    assert_contains(code->kernels, "_ZN5image7sharpenEPi;");
+    if (code->format != CODE_PTX)
+        ck_assert_pstr_eq(code->variables, "totals;");
+}
+
+TEST(bundle_has_the_targets_that_hipcc_was_given)
+{
+    struct device_code *code =
+        compile("hipcc", "--genco --offload-arch=gfx1030 --offload-arch=gfx90a:xnack-");
+
+    ck_assert_int_eq(code->format, CODE_BUNDLE);
+    ck_assert_str_eq(targets_of(code), "gfx1030 gfx90a:xnack- ");
+    assert_names(code);
+}
+END_TEST
+
+TEST(code_object_names_its_own_target)
+{
+    struct device_code *code = compile(
+        "hipcc", "-c --cuda-device-only --no-gpu-bundle-output --offload-arch=gfx90a:xnack-");
+
+    ck_assert_int_eq(code->format, CODE_OBJECT);
+    ck_assert_str_eq(targets_of(code), "gfx90a:xnack- ");
+    assert_names(code);
+}
+END_TEST
+
+TEST_EACH(cubin_and_ptx_name_their_targets, 2)
+{
+    struct device_code *code = compile("nvcc", _i ? "-ptx -arch=sm_90a" : "-cubin -arch=sm_86");
+
+    ck_assert_int_eq(code->format, _i ? CODE_PTX : CODE_CUBIN);
+    ck_assert_str_eq(targets_of(code), _i ? "compute_90a " : "sm_86 ");
+    assert_names(code);
+}
+END_TEST
+
+TEST_EACH(fat_binary_agrees_with_cuobjdump, 2)
+{
+    need_program("cuobjdump");
+
+    struct device_code *code = compile(
+        "nvcc", format("-fatbin %s -gencode arch=compute_75,code=sm_75 -gencode "
+                       "arch=compute_90a,code=sm_90a -gencode arch=compute_86,code=compute_86",
+                       _i ? "-Xfatbin -compress-all" : "--no-compress"));
+    char *dump = must_run(format("cuobjdump -elf -ptx %s", scratch_path("image")));
+
+    ck_assert_uint_eq(code->count, count_of(dump, "\nFatbin "));
+    for (const struct target *each = code->targets; each < code->targets + code->count; each++) {
+        assert_contains(dump, format("Fatbin %s code:\n================\narch = sm%s\n",
+                                     each->ptx_version ? "ptx" : "elf", strchr(each->name, '_')));
+        if (each->ptx_version)
+            assert_contains(
+                dump, format("\n.version %u.%u\n", each->ptx_version / 10, each->ptx_version % 10));
+    }
+    if (_i)
+        ck_assert_ptr_null(code->kernels);
+    else
+        assert_names(code);
+}
+END_TEST
+
+/* The image ends at a page that cannot be read, and its size is not given. */
+TEST_EACH(image_that_is_cut_anywhere_is_never_taken_as_whole, 4)
+{
+    static const char *const seeds[] = {"fat_binary", "bundle", "cubin", "code_object"};
+    struct bytes whole = contents_of(format(SEEDS "%s", seeds[_i]));
+    size_t page = (size_t)getpagesize();
+    char *end =
+        (char *)mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) +
+        page;
+
+    ck_assert_int_eq(mprotect(end, page, PROT_NONE), 0);
+    for (size_t size = 0; size <= whole.size; size++) {
+        struct device_code *code =
+            device_code_read(bytes_at(memcpy(end - size, (const void *)whole.start, size)));
+
+        ck_assert_int_eq(code->format >= CODE_FAT_BINARY && !code->is_cut_short,
+                         size == whole.size);
+        if (size == whole.size)
+            ck_assert_pstr_eq(code->kernels, "fill;");
+        device_code_free(code);
+    }
+}
+END_TEST
+
+TEST(other_bytes_are_told_apart)
+{
+    static const struct {
+        const char *image;
+        enum code_format format;
+    } cases[] = {{NULL, CODE_UNREADABLE},
+                 {"", CODE_UNKNOWN},
+                 {"\x01\x02\x03\x04", CODE_UNKNOWN},
+                 {"kernels.ptx", CODE_TEXT},
+                 {"// .version 8.0\nwords", CODE_TEXT},
+                 {"__global__ void f() {}", CODE_SOURCE},
+                 {"/* .version 1.0 */ .version\t8.4\r\n.target sm_80, debug", CODE_PTX}};
+
+    for (size_t i = 0; i < COUNT(cases); i++)
+        ck_assert_int_eq(read_code(bytes_at(cases[i].image))->format, cases[i].format);
+    ck_assert_uint_eq(read_code(bytes_at(cases[COUNT(cases) - 1].image))->targets[0].ptx_version,
+                      84);
+    ck_assert_int_eq(read_code(contents_of("/proc/self/exe"))->format, CODE_HOST_ELF);
+    ck_assert(read_code(bytes_at("CCOB"))->is_partial);
+}
+END_TEST
+
+TEST(targets_run_where_the_vendors_say)
+{
+    static const struct {
+        struct target target;
+        const char *runs_on, *fails_on;
+    } cases[] = {{{"sm_80"}, "sm_89", "sm_90"},
+                 {{"sm_86"}, "sm_86", "sm_80"},
+                 {{"compute_75", 90}, "sm_120", "sm_70"},
+                 {{"compute_90a", 90}, "sm_90", "sm_100"},
+                 {{"compute_100f", 90}, "sm_103", "sm_120"},
+                 {{"gfx1030"}, "gfx1030", "gfx1031"},
+                 {{"gfx90a"}, "gfx90a:sramecc+:xnack-", "gfx908"},
+                 {{"gfx90a:xnack+"}, "gfx90a:sramecc+:xnack+", "gfx90a:sramecc+:xnack-"},
+                 {{"gfx10-3-generic"}, "gfx1036", "gfx1010"}};
+
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        ck_assert_msg(target_may_run_on(&cases[i].target, cases[i].runs_on), "%s",
+                      cases[i].runs_on);
+        ck_assert_msg(!target_may_run_on(&cases[i].target, cases[i].fails_on), "%s",
+                      cases[i].fails_on);
+    }
+    ck_assert_int_eq(ptx_first_cuda(84), 12040);
+    ck_assert_int_eq(ptx_first_cuda(88), 12090);
+    ck_assert_int_eq(ptx_first_cuda(90), 13000);
+}
+END_TEST
+
+static void *demangled(void *symbol)
+{
+    struct text name;
+
+    text_start(&name, MESSAGE_LIMIT);
+    demangle(&name, symbol);
+
+    char *copy = keep(strdup(name.data));
+
+    text_free(&name);
+    return copy;
+}
+
+TEST(name_is_demangled_only_where_the_stack_has_room)
+{
+    char *deep = format("_Z1fI%siEvv", repeat("P", 900));
+    pthread_attr_t small;
+    pthread_t thread;
+    void *name;
+
+    ck_assert_str_eq(demangled("_ZN5image4blurIfEEvPT_"), "image::blur<float>");
+    ck_assert_str_eq(demangled("_Zzz"), "_Zzz");
+    assert_contains(demangled(deep), "f<int*****");
+    skip_if_sanitized("a small stack, which a sanitizer makes larger");
+    pthread_attr_init(&small);
+    pthread_attr_setstacksize(&small, 32 << 10);
+    ck_assert_int_eq(pthread_create(&thread, &small, demangled, deep), 0);
+    pthread_join(thread, &name);
+    assert_contains(name, "_Z1fIPPP");
+}
+END_TEST
