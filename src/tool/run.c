@@ -11,6 +11,8 @@
 #include "output.h"
 #include "relay.h"
 #include "show.h"
+#include "suppression_writer.h"
+#include "suppressions.h"
 #include "survivors.h"
 #include "tally.h"
 #include "unwatched.h"
@@ -32,14 +34,26 @@ static bool awaits_injection, has_stderr = true;
 
 static void read_options(int argc, char **argv)
 {
-    enum { BACKTRACE = USAGE_FIRST_OPTION, BREAK, ERROR_EXITCODE, IGNORE, INJECT, JSON, SYNC };
+    enum {
+        BACKTRACE = USAGE_FIRST_OPTION,
+        BREAK,
+        ERROR_EXITCODE,
+        GENERATE,
+        IGNORE,
+        INJECT,
+        JSON,
+        SUPPRESSIONS,
+        SYNC
+    };
     static const struct option known[] = {
         {"backtrace", no_argument, NULL, BACKTRACE},
         {"break", no_argument, NULL, BREAK},
         {"error-exitcode", required_argument, NULL, ERROR_EXITCODE},
+        {"gen-suppressions", required_argument, NULL, GENERATE},
         {"ignore", required_argument, NULL, IGNORE},
         {"inject", required_argument, NULL, INJECT},
         {"json", required_argument, NULL, JSON},
+        {"suppressions", required_argument, NULL, SUPPRESSIONS},
         {"sync", no_argument, NULL, SYNC},
         USAGE_LAST_OPTIONS,
     };
@@ -52,6 +66,10 @@ static void read_options(int argc, char **argv)
             options.error_status = (int)usage_number("--error-exitcode", optarg, 0, UINT8_MAX);
         else if (option == IGNORE)
             ignore_add(optarg);
+        else if (option == SUPPRESSIONS)
+            suppressions_read(optarg);
+        else if (option == GENERATE)
+            suppression_writer_open(optarg);
         else if (option == INJECT)
             awaits_injection |= injection_add_option(optarg);
         else if (option == JSON)
@@ -76,6 +94,9 @@ static struct report_reply on_failure(const struct failure *failure)
     if (ignore_matches(failure))
         return CHANNEL_NO_MORE;
     stack_read(&stack, failure, options.backtrace);
+    if (suppressions_match(failure, &stack))
+        return CHANNEL_NO_MORE;
+    suppression_writer_add(failure, &stack);
 
     struct verdict verdict = tally_add(failure, &stack);
 
@@ -164,6 +185,7 @@ static int finish(int status, const struct mailbox *mailbox)
     tally_summarize();
     close_or_hand_over(mailbox);
     ignore_remark();
+    suppressions_remark();
     if (awaits_injection)
         output_note("no call was failed on purpose: no rule came due");
     if (WIFSIGNALED(status)) {
@@ -173,8 +195,9 @@ static int finish(int status, const struct mailbox *mailbox)
     }
     if ((has_failed || was_blind) && options.error_status != 0)
         return options.error_status;
-    return json_file_has_failed() && WEXITSTATUS(status) == 0 ? EXIT_TOOL_FAILED
-                                                              : WEXITSTATUS(status);
+    if (WEXITSTATUS(status) == 0 && (json_file_has_failed() || suppression_writer_has_failed()))
+        return EXIT_TOOL_FAILED;
+    return WEXITSTATUS(status);
 }
 
 int command_run(int argc, char **argv)

@@ -22,7 +22,7 @@ _urlast_launch()
             return
         fi
     done
-    if [[ $prev == --json ]]; then
+    if [[ $prev == --json || $prev == --*suppressions ]]; then
         _filedir
     elif ((i > COMP_CWORD)); then
         return
@@ -42,7 +42,8 @@ _urlast()
     case $cword:${words[1]} in
     1:*) _urlast_offer 'run sweep explain list --help --version' ;;
     2:explain) _urlast_offer 'host mock opencl cuda hip level_zero ur pi' ;;
-    *:run) _urlast_launch '--backtrace --break --sync' '--error-exitcode --ignore --inject --json' ;;
+    *:run) _urlast_launch '--backtrace --break --sync' \
+        '--error-exitcode --gen-suppressions --ignore --inject --json --suppressions' ;;
     *:sweep) _urlast_launch '' '--ignore -j --jobs --json --limit --timeout' ;;
     esac
 }

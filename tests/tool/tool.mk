@@ -54,6 +54,10 @@ else
 $(call leave_out,tool-opencl,the tests of the urlast command on OpenCL,g++ and ocl-icd-opencl-dev)
 endif
 
+FUZZERS += suppressions
+FUZZ_SOURCES_suppressions := tests/fuzz/suppressions.c \
+	$(addprefix src/tool/,output.c suppression_file.c) $(addprefix src/testing/,escape.c spelling.c)
+
 FUZZERS += report_stream
 FUZZ_SOURCES_report_stream := tests/fuzz/report_stream.c $(filter-out %/main.c,$(TOOL_SOURCES))
 FUZZ_LIBS_report_stream := $(TOOL_LIBS)
