@@ -75,6 +75,13 @@ URLAST_API ur_result_t urWrapLastResult(ur_platform_handle_t platform, const cha
     URLAST_PRINTF(2, 3);
 URLAST_API ur_result_t urClearLastResult(ur_platform_handle_t platform);
 
+/* For code with no platform at hand: these change what urGetThreadLastResult gives. Setting records
+ * in the `host` adapter with no native code, and clearing clears every adapter. */
+URLAST_API ur_result_t urSetThreadLastResult(ur_result_t result, const char *format, ...)
+    URLAST_PRINTF(2, 3);
+URLAST_API ur_result_t urWrapThreadLastResult(const char *format, ...) URLAST_PRINTF(1, 2);
+URLAST_API void urClearThreadLastResult(void);
+
 /* Returns the static name of a result, or "UR_RESULT_UNRECOGNIZED". */
 URLAST_API const char *urGetResultName(ur_result_t result);
 /* Like perror: prints "PREFIX: " and this thread's last result in any adapter on stderr. */

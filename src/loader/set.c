@@ -3,6 +3,7 @@
 #include "loader/error.h"
 #include "loader/platforms.h"
 #include "loader/query.h"
+#include "loader/refresh.h"
 #include "loader/registry.h"
 #include "records/store.h"
 
@@ -148,4 +149,58 @@ ur_result_t urClearLastResult(ur_platform_handle_t platform)
         return error_bad_platform(__func__, platform);
     store_clear(slot);
     return UR_RESULT_SUCCESS;
+}
+
+ur_result_t urSetThreadLastResult(ur_result_t result, const char *format, ...)
+{
+    KEEP_ERRNO;
+    ur_adapter_handle_t host;
+    ur_platform_handle_t platform = NULL;
+    struct text message;
+    va_list args;
+
+    text_start(&message, MESSAGE_LIMIT);
+    va_start(args, format);
+    if (format)
+        text_append_vformat(&message, format, args);
+    va_end(args);
+
+    uint32_t flags = UR_RECORD_NO_CODE | (text_note_loss(&message) ? UR_RECORD_TRUNCATED : 0);
+
+    /* Take in the backends' own last errors now, or the next query would put them over this one. */
+    refresh_all();
+    if (urFindAdapter("host", &host) == UR_RESULT_SUCCESS) {
+        urGetPlatforms(host, 1, &platform, NULL);
+        record_result(adapter_slot(host), platform, result, 0, message.data, message.length, flags);
+    }
+    text_free(&message);
+    return result;
+}
+
+ur_result_t urWrapThreadLastResult(const char *format, ...)
+{
+    KEEP_ERRNO;
+    struct text context;
+    va_list args;
+
+    if (!format)
+        return error_null(__func__, "format");
+    text_start(&context, MESSAGE_LIMIT);
+    va_start(args, format);
+    text_append_vformat(&context, format, args);
+    va_end(args);
+    refresh_all();
+
+    unsigned slot = store_newest_slot();
+    ur_result_t result = slot == LOADER_SLOT ? UR_RESULT_SUCCESS : wrap(slot, &context);
+
+    text_free(&context);
+    return result;
+}
+
+void urClearThreadLastResult(void)
+{
+    refresh_all();
+    for (unsigned slot = LOADER_SLOT + 1; slot < atomic_load(&adapter_count); slot++)
+        store_clear(slot);
 }
