@@ -31,6 +31,9 @@ typedef struct ur_test_scope_t {
 
 /* The first scope of a process switches on the hook of every adapter. */
 URLAST_API ur_test_scope_t urBeginTestScope(void);
+/* From now on, the four matchers above take whatever this thread recorded before the scope began
+ * for nothing recorded. A zeroed scope lifts that. */
+URLAST_API void urConfineMatchers(ur_test_scope_t scope);
 /* True if, since the scope began, this thread recorded no error, even one that it then cleared,
  * and no hook or check macro caught one on any other thread. False too if a backend is in use
  * whose hook could not be switched on. */

@@ -15,6 +15,8 @@ struct expectation {
     const char *text;
 };
 
+static _Thread_local uint64_t confining_mark;
+
 static void print_field(FILE *out, const char *label, const char *text)
 {
     fprintf(out, "\n  %-9s ", label);
@@ -84,24 +86,34 @@ static ur_result_t query(ur_platform_handle_t platform, const ur_record_t **reco
     return platform ? urGetLastRecord(platform, record) : urGetThreadLastRecord(record);
 }
 
+/* A record that there was no memory for has no sequence number, and may be new. */
+static bool is_from_before_scope(const ur_record_t *record)
+{
+    return record->sequence > 0 && record->sequence <= confining_mark;
+}
+
 static bool tell_mismatch(const void *argument, FILE *problem)
 {
     const struct expectation *expected = argument;
     const ur_record_t *record;
 
     print_expectation(problem, expected);
-    if (query(expected->platform, &record) == UR_RESULT_SUCCESS)
-        print_record(problem, record);
-    else
+    if (query(expected->platform, &record) != UR_RESULT_SUCCESS)
         fprintf(problem, ", but the query is bad: %s", record->message);
+    else if (is_from_before_scope(record))
+        fputs(", but nothing is recorded since the scope began", problem);
+    else
+        print_record(problem, record);
     return false;
 }
 
 static bool match(const struct expectation *expected)
 {
+    static const ur_record_t nothing = {.message = "", .call = ""};
     const ur_record_t *record;
 
-    if (query(expected->platform, &record) == UR_RESULT_SUCCESS && holds(expected, record))
+    if (query(expected->platform, &record) == UR_RESULT_SUCCESS &&
+        holds(expected, is_from_before_scope(record) ? &nothing : record))
         return true;
     return problem_catch(tell_mismatch, expected);
 }
@@ -130,6 +142,11 @@ ur_test_scope_t urBeginTestScope(void)
 {
     watched_start();
     return (ur_test_scope_t){urMarkHistory(), urMarkJournal()};
+}
+
+void urConfineMatchers(ur_test_scope_t scope)
+{
+    confining_mark = scope.history_mark;
 }
 
 static bool is_harmless(const ur_record_t *record, FILE *problem)
