@@ -125,10 +125,12 @@ bool ownership_is_installed(const struct place *place)
 {
     if (!*place->file)
         return is_installed_path(place->module);
-    /* A distribution's debug information names files relative to a build that is long gone. */
-    return matches(backend_headers, place->file) || is_installed_path(place->file) ||
-           ((*place->file != '/' || strncmp(place->file, "/usr/src/debug/", 15) == 0) &&
-            strstr(basename(place->module), ".so") && is_installed_path(place->module));
+    if (matches(backend_headers, place->file) || is_installed_path(place->file) ||
+        matches(package_folders, place->module))
+        return true;
+    /* An installed library with debug information is the user's own if its source is here too. */
+    return strstr(basename(place->module), ".so") && is_installed_path(place->module) &&
+           access(place->file, F_OK) != 0;
 }
 
 bool ownership_is_launch_stub(const struct place *place)

@@ -1,0 +1,85 @@
+#include "sites.h"
+
+static const char *const levels[] = {"-O0", "-O2"};
+
+static char *at_main(const char *file, const char *mark)
+{
+    return format("  at main (%s", marked(file, mark));
+}
+
+static char *watch_helpers(const char *level, const char *set_up)
+{
+    return in_scratch(format("mkdir -p env/lib && %s && cc -shared -fPIC backend.c -o "
+                             "env/lib/libbackend.so $FLAGS && cc -g %s helpers.c -Lenv/lib "
+                             "-lbackend -Wl,-rpath,$PWD/env/lib $FLAGS && $URLAST run -- ./a.out",
+                             set_up, level));
+}
+
+TEST_EACH(inline_helper_is_the_way_and_not_the_site, COUNT(levels))
+{
+    char *err = watch_helpers(levels[_i], "true");
+    char *via = format("    via helper (%s", marked("helpers.h", "helper"));
+
+    assert_contains(err, format("%s%s", at_main("helpers.c", "first"), via));
+    assert_contains(err, format("%s%s", at_main("helpers.c", "second"), via));
+    assert_contains(err, format("  at ordinary (%surlast", marked("helpers.c", "ordinary")));
+}
+END_TEST
+
+TEST(library_is_skipped_only_if_it_is_installed)
+{
+    assert_contains(watch_helpers("-O0", "true"), "  at fail (libbackend.so+0x");
+
+    char *err = watch_helpers("-O0", "mkdir env/conda-meta");
+
+    assert_contains(err, format("%s    via fail (libbackend.so+", at_main("helpers.c", "library")));
+    assert_contains(err, at_main("helpers.c", "again"));
+}
+END_TEST
+
+TEST(system_headers_are_skipped)
+{
+    if (run("echo '#include <boost/compute/version.hpp>\n#include <CL/cl.h>' | c++ -E -x c++ -")
+            .status != 0)
+        skip_test("libboost-dev or ocl-icd-opencl-dev is missing");
+    assert_contains(
+        in_scratch("c++ -g compute.cpp -lOpenCL && $URLAST run -- ./a.out"),
+        format("%s    via boost::compute::buffer::buffer(boost::compute::context const&",
+               at_main("compute.cpp", "buffer")));
+}
+END_TEST
+
+static const char *const gpu_compilers[][2] = {
+    {"nvcc",
+     "-cudart shared -Xlinker -rpath=$(dirname $(readlink -f $(command -v nvcc)))/../lib64"},
+    {"hipcc", "--offload-arch=gfx900 -x hip"},
+};
+
+TEST_EACH(launch_stubs_are_skipped, COUNT(gpu_compilers) * COUNT(levels))
+{
+    const char *const *compiler = gpu_compilers[_i / COUNT(levels)];
+
+    need_program(compiler[0]);
+
+    char *err = in_scratch(
+        format("%s %s -g %s launches.cu && LD_LIBRARY_PATH=%s $URLAST run ./a.out", compiler[0],
+               compiler[1], levels[_i % COUNT(levels)], build_path("tests/hsa-model")));
+
+    assert_contains(err, at_main("launches.cu", "plain"));
+    assert_contains(err, at_main("launches.cu", "generic"));
+}
+END_TEST
+
+static const char *const rust_manglings[] = {"", "-C symbol-mangling-version=v0"};
+
+TEST_EACH(rust_names_are_demangled, COUNT(rust_manglings))
+{
+    need_program("rustc");
+    assert_contains(in_scratch(format(
+                        "mkdir -p env/lib env/conda-meta && cc -shared -fPIC backend.c -o "
+                        "env/lib/libbackend.so $FLAGS && rustc -g %s names.rs -Lenv/lib -lbackend "
+                        "&& LD_LIBRARY_PATH=$PWD/env/lib $URLAST run -- ./names",
+                        rust_manglings[_i])),
+                    format("  at names::inner::work (%s", marked("names.rs", "work")));
+}
+END_TEST
