@@ -115,7 +115,7 @@ bool spelling_is_call(const char *text, const char *call)
 }
 
 /* CL_OUT_OF_RESOURCES and cudaErrorInvalidValue lose what is before OUT and Invalid. */
-static const char *without_prefix(const char *name)
+const char *spelling_without_prefix(const char *name)
 {
     const char *error = strstr(name, "ERROR_"), *underscore = strchr(name, '_');
 
@@ -136,7 +136,7 @@ bool spelling_is_code(const char *text, int64_t value, const char *name)
 
     if (spelling_number(text, &number))
         return as_signed(number) == as_signed(value);
-    return spelling_is_name(text, name) || spelling_is_name(text, without_prefix(name));
+    return spelling_is_name(text, name) || spelling_is_name(text, spelling_without_prefix(name));
 }
 
 const ur_code_t *spelling_find_failure(const char *text, const ur_code_set_t *set)
@@ -193,7 +193,7 @@ void nearest_offer_codes(struct nearest *nearest, const ur_code_set_t *set)
         } else {
             nearest_offer(nearest, code->name);
             offer_at(nearest, code->name,
-                     distance_between(nearest->typed, without_prefix(code->name)));
+                     distance_between(nearest->typed, spelling_without_prefix(code->name)));
         }
     }
 }

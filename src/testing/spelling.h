@@ -18,6 +18,7 @@ const char *spelling_decimal(const char *text, double *number);
 bool spelling_is_name(const char *text, const char *name);
 /* The same, but '*' stands for any part of the name. */
 bool spelling_is_call(const char *text, const char *call);
+const char *spelling_without_prefix(const char *name);
 /* A code is typed as its number, or as its name with or without the prefix. */
 bool spelling_is_code(const char *text, int64_t value, const char *name);
 /* Returns the code, or NULL if the set lacks it or it is no failure. */

@@ -1,16 +1,26 @@
+#include "call_causes.h"
 #include "commands.h"
 #include "output.h"
+#include "pasted.h"
 #include "testing/spelling.h"
 #include "usage.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Codes with high bits set are written in hexadecimal by their own backends. */
 enum { LARGEST_DECIMAL_CODE = 0xfffff };
 
-static void print_code(const struct catalog_entry *entry, const ur_code_t *code)
+/* What has been explained, so that a log which repeats itself is answered once. */
+struct told {
+    struct sighting *all;
+    size_t count;
+};
+
+static void print_code(const struct catalog_entry *entry, const ur_code_t *code, const char *call)
 {
     escape_puts(stdout, entry->description->name);
     if (entry->description->code_set_count > 1) {
@@ -25,7 +35,12 @@ static void print_code(const struct catalog_entry *entry, const ur_code_t *code)
     if (code->value > LARGEST_DECIMAL_CODE)
         printf(", %#" PRIx64, code->value);
     printf(")\n    unified result: %s (%d)\n    ", urGetResultName(code->result), code->result);
-    escape_puts(stdout, code->description);
+
+    struct span causes = call_causes(code, call);
+
+    if (call)
+        printf("from %s: ", call);
+    escape_print(stdout, causes.start, causes.length);
     putchar('\n');
 }
 
@@ -40,7 +55,7 @@ static size_t print_matches(const struct catalog *catalog, const char *typed)
             if (spelling_is_code(typed, code->value, code->name)) {
                 if (matches++ > 0)
                     putchar('\n');
-                print_code(&catalog->entries[i], code);
+                print_code(&catalog->entries[i], code, NULL);
             }
     }
     return matches;
@@ -56,36 +71,152 @@ static void suggest(const struct catalog *catalog, const char *owner, const char
                 nearest.name ? "; the nearest is " : "", nearest.name ? nearest.name : "");
 }
 
-/* Not getopt: a negative number is no option. */
+/* CUDA's driver and runtime have two names for one code, with one description. */
+static bool says_as_much(const struct sighting *told, const struct sighting *new)
+{
+    return told->entry->adapter == new->entry->adapter &&
+           told->code->value ==
+               new->code->value &&strcmp(told->code->description, new->code->description) == 0 &&
+           (!new->call || (told->call && strcmp(told->call, new->call) == 0));
+}
+
+static void tell_once(const struct sighting *sighting, void *data)
+{
+    struct told *told = data;
+
+    for (size_t i = 0; i < told->count; i++)
+        if (says_as_much(&told->all[i], sighting))
+            return;
+    if (told->count > 0)
+        putchar('\n');
+    print_code(sighting->entry, sighting->code, sighting->call);
+    told->all = output_need(reallocarray(told->all, told->count + 1, sizeof *told->all));
+    told->all[told->count] = *sighting;
+    told->all[told->count++].call = sighting->call ? output_need(strdup(sighting->call)) : NULL;
+}
+
+/* Returns how many codes were told. */
+static size_t forget(struct told *told)
+{
+    for (size_t i = 0; i < told->count; i++)
+        free((char *)told->all[i].call);
+    free(told->all);
+    return told->count;
+}
+
+static noreturn void die_of_no_code(void)
+{
+    output_die(EXIT_USAGE, "explain: no code is named; try 'urlast explain opencl -54'");
+}
+
+static int say_that_text_has_no_code(void)
+{
+    output_note("explain: found no code in that text; if it has one, name it with its backend, as "
+                "in 'urlast explain opencl -54'");
+    return EXIT_FAILURE;
+}
+
+static int explain_input(const struct catalog *catalog)
+{
+    struct told told = {0};
+    char *line = NULL;
+    size_t capacity = 0;
+    bool has_text = false;
+
+    for (ssize_t length; (length = getline(&line, &capacity, stdin)) >= 0; fflush(stdout)) {
+        pasted_find_codes(catalog, line, (size_t)length, tell_once, &told);
+        has_text |= *spelling_trim(line) != '\0';
+    }
+    if (!feof(stdin))
+        output_die(EXIT_TOOL_FAILED, "explain: cannot read standard input: %s", strerror(errno));
+    free(line);
+    if (forget(&told) > 0)
+        return EXIT_SUCCESS;
+    if (!has_text)
+        die_of_no_code();
+    return say_that_text_has_no_code();
+}
+
+static bool explain_as_line(const struct catalog *catalog, char **words, int count)
+{
+    struct told told = {0};
+    char *line;
+    size_t length;
+    FILE *joined = output_need(open_memstream(&line, &length));
+
+    for (int i = 0; i < count; i++)
+        fprintf(joined, "%s ", words[i]);
+    fclose(joined);
+    for (char *rest = output_need(line), *one; (one = strsep(&rest, "\n"));)
+        pasted_find_codes(catalog, one, strlen(one), tell_once, &told);
+    free(line);
+    return forget(&told) > 0;
+}
+
+static bool is_adapter(const struct catalog *catalog, const char *word)
+{
+    for (size_t i = 0; i < catalog->count; i++)
+        if (spelling_is_name(word, catalog->entries[i].description->name))
+            return true;
+    return false;
+}
+
+static bool is_one_word(const char *text)
+{
+    return !strpbrk(text, " \t\n:");
+}
+
+/* The words are "[ADAPTER] CODE", or else a line. */
+static int explain_words(struct catalog *catalog, char **words, int count)
+{
+    const char *code = words[count - 1];
+    bool has_adapter = is_adapter(catalog, words[0]);
+    struct catalog named;
+    int64_t number;
+
+    if (count == 1 && has_adapter)
+        output_die(EXIT_USAGE, "explain: a code must follow '%s'", code);
+    if (count == 3 && has_adapter && spelling_number(words[1], &number) &&
+        spelling_number(code, &number))
+        output_die(EXIT_USAGE, "explain: takes one adapter and one code, but also got '%s'", code);
+    if (count == 2 && has_adapter)
+        usage_catalog(&named, words[0]);
+    if (count == 1 + has_adapter && print_matches(has_adapter ? &named : catalog, code) > 0)
+        return EXIT_SUCCESS;
+
+    bool is_short_form = count <= 2 && is_one_word(words[0]) && is_one_word(code);
+
+    if (!(is_short_form && has_adapter) && explain_as_line(catalog, words, count))
+        return EXIT_SUCCESS;
+    if (!is_short_form)
+        return say_that_text_has_no_code();
+    if (count == 2 && !has_adapter && !spelling_number(code, &number) && !strchr(code, '_'))
+        return say_that_text_has_no_code();
+    if (count == 2)
+        usage_catalog(catalog, words[0]);
+    suggest(catalog, count == 2 ? words[0] : "any adapter", code);
+    return EXIT_FAILURE;
+}
+
+/* Not getopt: a negative number is no option, nor is anything inside a pasted line. */
 int command_explain(int argc, char **argv)
 {
-    const char *words[2];
-    size_t count = 0;
     struct catalog catalog;
+    int count = 0;
 
     for (int i = 1; i < argc; i++) {
-        if (usage_is_help(argv[i]))
+        if (argc <= 3 && usage_is_help(argv[i]))
             usage_help();
         if (strcmp(argv[i], "--") == 0)
             continue;
-        if (strncmp(argv[i], "--", 2) == 0)
+        if (argc <= 3 && strncmp(argv[i], "--", 2) == 0 && is_one_word(argv[i]))
             output_die(EXIT_USAGE, "explain: unknown option '%s'", argv[i]);
-        if (count == 2)
-            output_die(EXIT_USAGE, "explain: takes one adapter and one code, but also got '%s'",
-                       argv[i]);
-        words[count++] = spelling_trim(argv[i]);
+        argv[++count] = spelling_trim(argv[i]);
     }
-    if (count == 0 || !*words[count - 1])
-        output_die(EXIT_USAGE, "explain: no code is named; try 'urlast explain opencl -54'");
-
-    const char *code = words[count - 1];
-
-    usage_catalog(&catalog, count == 2 ? words[0] : NULL);
-    if (print_matches(&catalog, code) > 0)
-        return EXIT_SUCCESS;
-    for (size_t i = 0; count == 1 && i < catalog.count; i++)
-        if (spelling_is_name(code, catalog.entries[i].description->name))
-            output_die(EXIT_USAGE, "explain: a code must follow '%s'", code);
-    suggest(&catalog, count == 2 ? words[0] : "any adapter", code);
-    return EXIT_FAILURE;
+    if (count == 0 ? isatty(STDIN_FILENO) : count <= 2 && !*argv[count])
+        die_of_no_code();
+    usage_catalog(&catalog, NULL);
+    if (count == 0 || (count == 1 && strcmp(argv[1], "-") == 0))
+        return explain_input(&catalog);
+    return explain_words(&catalog, argv + 1, count);
 }

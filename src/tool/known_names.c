@@ -76,7 +76,7 @@ static bool any_file_has(symbols_test test, const char *wanted)
 }
 
 /* Of "cu" and "cuda", the longer prefix claims cudaMalloc. */
-static const struct catalog_entry *find_api_of(const struct catalog *catalog, const char *typed)
+const struct catalog_entry *known_names_api_of(const struct catalog *catalog, const char *typed)
 {
     const struct catalog_entry *best = NULL;
     size_t best_length = 0;
@@ -122,7 +122,7 @@ static bool has_lost_or_gained_a_letter(const struct catalog *catalog, const cha
 
 bool known_names_may_be_function(const struct catalog *catalog, const char *typed)
 {
-    const struct catalog_entry *api = find_api_of(catalog, typed);
+    const struct catalog_entry *api = known_names_api_of(catalog, typed);
     uint32_t count;
 
     /* Listing an adapter's platforms has it load its backend's library, where that is installed. */

@@ -9,6 +9,8 @@
 #include <sys/types.h>
 
 bool known_names_lists(const struct catalog *catalog, const char *typed);
+/* Returns the set whose functions are named like this, or NULL. */
+const struct catalog_entry *known_names_api_of(const struct catalog *catalog, const char *typed);
 /* Notes which files a process has loaded. */
 void known_names_note_process(pid_t pid);
 /* For a name that the catalog does not list. Returns true unless it is surely no function's. This

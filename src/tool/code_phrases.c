@@ -1,0 +1,59 @@
+#include "code_phrases.h"
+
+#include "base/span.h"
+#include "testing/spelling.h"
+
+#include <string.h>
+
+/* Enough of a message to tell it by, where it is not the code's name in words. */
+static const struct {
+    const char *name, *words;
+    bool is_everyday;
+} phrases[] = {
+#define PHRASE(name, words) {#name, words, false},
+#define EVERYDAY(name, words) {#name, words, true},
+#include "code_phrases.def"
+};
+
+static void offer(struct phrase_match *best, char *line, const char *words, const char *name)
+{
+    size_t length = strlen(words);
+
+    for (char *at = line; length > best->length && (at = strcasestr(at, words)); at++)
+        if ((at == line || !ascii_in_identifier(at[-1])) && !ascii_in_identifier(at[length]))
+            *best = (struct phrase_match){name, at, length};
+}
+
+/* CL_OUT_OF_RESOURCES gives "OUT OF RESOURCES", and hipErrorOutOfMemory "Out Of Memory". */
+static void offer_name_in_words(struct phrase_match *best, char *line, const char *name)
+{
+    const char *rest = spelling_without_prefix(name);
+    char words[256];
+    size_t length = 0;
+
+    for (rest += *rest == '_'; *rest && length + 2 < sizeof words; rest++) {
+        words[length++] = (char)(*rest == '_' ? ' ' : *rest);
+        if (ascii_upper(rest[0]) != rest[0] && ascii_lower(rest[1]) != rest[1])
+            words[length++] = ' ';
+    }
+    words[length] = '\0';
+    if (strchr(words, ' '))
+        offer(best, line, words, spelling_without_prefix(name));
+}
+
+void code_phrases_search(struct phrase_match *best, char *line, const struct catalog_entry *entry,
+                         bool names_backend)
+{
+    const ur_code_set_t *set = entry->set;
+    bool is_errno = strcmp(entry->description->name, "host") == 0;
+
+    for (size_t i = 0; i < COUNT(phrases); i++)
+        if ((names_backend || !phrases[i].is_everyday) && strcasestr(line, phrases[i].words) &&
+            spelling_find_failure(phrases[i].name, set))
+            offer(best, line, phrases[i].words, phrases[i].name);
+    for (const ur_code_t *code = set->codes; code < set->codes + set->count; code++)
+        if (is_errno && strstr(line, code->description))
+            offer(best, line, code->description, code->name);
+        else if (names_backend && code->result != UR_RESULT_SUCCESS)
+            offer_name_in_words(best, line, code->name);
+}
