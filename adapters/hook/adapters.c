@@ -78,6 +78,15 @@ struct hook_adapter *adapters_find(const struct hook_client *client)
 
 #define FUNCTION_IN(library, name) ((__typeof__(name) *)dlsym(library, #name))
 
+/* A program that has the core linked statically exports it, and adapters then call that copy. */
+static void *core_used_by(void *library)
+{
+    bool is_global = FUNCTION_IN(RTLD_DEFAULT, urAttachAdapter);
+
+    dlerror();
+    return is_global ? RTLD_DEFAULT : library;
+}
+
 /* Returns NULL, or why capture is not on. */
 static const char *load_and_enable(const char *name)
 {
@@ -95,11 +104,14 @@ static const char *load_and_enable(const char *name)
     if (!library || !FUNCTION_IN(library, urGetAdapterOps) ||
         !FUNCTION_IN(library, urAttachAdapter))
         return dlerror();
+
+    void *core = core_used_by(library);
+
     /* If the program has its own copy of the adapter, this fails and that copy is found. */
-    FUNCTION_IN(library, urAttachAdapter)(FUNCTION_IN(library, urGetAdapterOps)());
-    if (FUNCTION_IN(library, urFindAdapter)(name, &adapter) != UR_RESULT_SUCCESS ||
-        FUNCTION_IN(library, urEnableCapture)(adapter) != UR_RESULT_SUCCESS)
-        return FUNCTION_IN(library, urGetLoaderError)();
+    FUNCTION_IN(core, urAttachAdapter)(FUNCTION_IN(library, urGetAdapterOps)());
+    if (FUNCTION_IN(core, urFindAdapter)(name, &adapter) != UR_RESULT_SUCCESS ||
+        FUNCTION_IN(core, urEnableCapture)(adapter) != UR_RESULT_SUCCESS)
+        return FUNCTION_IN(core, urGetLoaderError)();
     return NULL;
 }
 

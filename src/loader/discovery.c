@@ -4,6 +4,7 @@
 #include "loader/attach.h"
 #include "loader/built_in.h"
 #include "loader/error.h"
+#include "loader/home.h"
 #include "loader/library.h"
 #include "loader/registry.h"
 #include "logger/logger.h"
@@ -54,8 +55,14 @@ static bool search_next(struct search *search, struct text *folder, struct text 
     if (search->home_taken)
         return false;
     search->home_taken = true;
-    text_append_format(folder, "%s/urlast", library_home());
-    return true;
+
+    const char *home = home_folder();
+
+    if (home)
+        text_append_format(folder, "%s/urlast", home);
+    else if (skipped)
+        text_append_string(skipped, "; " HOME_UNKNOWN);
+    return home;
 }
 
 static ur_result_t load_file(const char *name, const char *path)
@@ -64,6 +71,9 @@ static ur_result_t load_file(const char *name, const char *path)
 
     if (!library)
         return UR_RESULT_ERROR_INVALID_BINARY;
+    /* Such an adapter would give its failures to the shared core that it brings. */
+    if (!home_is_exported() && dlsym(library, "urAttachAdapter"))
+        return error_set(UR_RESULT_ERROR_INVALID_OPERATION, "%s: " HOME_NOT_EXPORTED, path);
 
     const ur_adapter_ops_t *(*get_ops)(void) =
         (const ur_adapter_ops_t *(*)(void))dlsym(library, "urGetAdapterOps");
@@ -112,7 +122,7 @@ OUT_OF_LINE static ur_result_t find_file(const char *name, struct text *path)
     else if (!found)
         result = error_set(UR_RESULT_ERROR_LAYER_NOT_PRESENT,
                            "no adapter '%s': no " FILE_PREFIX "%s" FILE_SUFFIX " in %s%s", name,
-                           name, folders.data, skipped.data);
+                           name, folders.length ? folders.data : "any folder", skipped.data);
     else if (skipped.length)
         logger_print(LOADER_SLOT, UR_LOGGER_LEVEL_WARN, "looking for adapter '%s'%s", name,
                      skipped.data);

@@ -2,35 +2,15 @@
 
 #include "base/setting.h"
 #include "loader/error.h"
+#include "loader/home.h"
 #include "logger/sink.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <link.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-static char home[PATH_MAX];
-
-/* At load, because the name that the dynamic linker keeps may be relative. */
-__attribute__((constructor(START_LOADER))) static void find_home(void)
-{
-    KEEP_ERRNO;
-    Dl_info self;
-
-    if (dladdr(home, &self) && realpath(self.dli_fname, home))
-        *strrchr(home, '/') = '\0';
-    else
-        home[0] = '\0';
-}
-
-const char *library_home(void)
-{
-    return home;
-}
 
 /* dlopen maps the segments of a file that was cut short, and then dies of SIGBUS. */
 static bool is_cut_short(int file, off_t size)
@@ -79,23 +59,18 @@ void *library_open(const char *path)
     return library;
 }
 
-/* With two copies of the core in a process, modules are linked with the first, whoever opens them.
- */
-static bool is_first_copy(void)
-{
-    void *first = dlopen("liburlast.so.0", RTLD_NOW | RTLD_NOLOAD);
-
-    return !first || dlsym(first, "urGetLoaderError") == (void *)urGetLoaderError;
-}
-
 static void load_module(const char *variable, const char *file)
 {
+    const char *home = home_folder();
     struct text path, complaints;
 
     text_start(&path, MESSAGE_LIMIT);
     text_start(&complaints, MESSAGE_LIMIT);
-    text_append_format(&path, "%s/%s", home, file);
-    if (!library_open(path.data))
+    text_append_format(&path, "%s/%s", home ? home : "", file);
+    if (!home || !home_is_exported())
+        sink_add_complaint(&complaints, "%s is set but has no effect: %s", variable,
+                           home ? HOME_NOT_EXPORTED : HOME_UNKNOWN);
+    else if (!library_open(path.data))
         sink_add_complaint(&complaints, "%s is set but has no effect: %s", variable,
                            urGetLoaderError());
     sink_print_complaints(&complaints);
@@ -116,7 +91,7 @@ __attribute__((constructor(START_MODULES))) static void load_requested_modules(v
     KEEP_ERRNO;
 
     for (size_t i = 0; i < COUNT(modules); i++) {
-        if (setting_read_unless_off(modules[i].variable).length && is_first_copy())
+        if (setting_read_unless_off(modules[i].variable).length && home_is_first_copy())
             load_module(modules[i].variable, modules[i].file);
     }
 }

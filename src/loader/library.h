@@ -1,11 +1,9 @@
-/* Finding and opening the libraries that go with the core. */
+/* Opening the libraries that go with the core. */
 #ifndef LOADER_LIBRARY_H
 #define LOADER_LIBRARY_H
 
 #include "base/base.h"
 
-/* The folder that holds liburlast, wherever it was built, installed or moved to. */
-const char *library_home(void);
 /* dlopen, which on failure sets the loader's error and returns NULL. */
 void *library_open(const char *path);
 
