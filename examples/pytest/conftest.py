@@ -1,8 +1,6 @@
 """Adds what urlast recorded during a test to pytest's report, if the test fails."""
 
 import ctypes
-from collections.abc import Generator
-from typing import Any
 
 import pytest
 
@@ -28,8 +26,6 @@ def pytest_runtest_logstart() -> None:
     scope = urlast.urBeginTestScope()
 
 
-@pytest.hookimpl(hookwrapper=True)
-def pytest_runtest_makereport() -> Generator[None, Any, None]:
-    report = (yield).get_result()
+def pytest_runtest_logreport(report: pytest.TestReport) -> None:
     if report.failed and not urlast.urMatchNoFailure(scope):
         report.sections.append(("urlast", urlast.urGetTestingError().decode(errors="replace")))

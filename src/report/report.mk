@@ -1,5 +1,5 @@
 REPORT_OBJECTS := $(call objects,$(wildcard src/report/*.c))
-$(OBJ)/src/report/python.o: PART_FLAGS += -Iadapters
+$(OBJ)/src/report/python.%: PART_FLAGS += -Iadapters
 # What a module links to use unseen.h. These need only the C library.
 UNSEEN_OBJECTS := $(call objects,$(addprefix src/report/,unseen.c address.c attach.c mailbox.c \
 	post.c)) $(BASE)

@@ -37,7 +37,11 @@ static void offer_name_in_words(struct phrase_match *best, char *line, const cha
             words[length++] = ' ';
     }
     words[length] = '\0';
-    if (strchr(words, ' '))
+
+    const char *found = strchr(words, ' ') ? strcasestr(line, words) : NULL;
+
+    /* "not supported for this type" is part of another code's message. */
+    if (found && !ascii_in_identifier(found[length + strspn(found + length, " ")]))
         offer(best, line, words, spelling_without_prefix(name));
 }
 

@@ -6,7 +6,7 @@ import sys
 import threading
 
 sys.path.insert(0, os.path.abspath("site-packages"))
-import wrapper  # type: ignore[import-not-found]  # noqa: E402
+import wrapper
 
 released = ctypes.CDLL("./libbackend.so").fail
 held = ctypes.PyDLL("./libbackend.so").fail
@@ -18,7 +18,7 @@ def direct() -> None:
     thread = threading.Thread(target=lambda: released(3))  # mark: thread
     thread.start()
     thread.join()
-    list(released(4) for _ in [0])  # mark: generator
+    sum(released(4) for _ in [0])  # mark: generator
 
 
 def wrapped() -> None:
