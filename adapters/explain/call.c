@@ -25,6 +25,22 @@ uint64_t call_value(const struct call *call, const struct parameter *parameter)
     return parameter->role == ROLE_SIGNED ? (uint64_t)(int32_t)narrow : narrow;
 }
 
+void call_set_value(struct call *call, const struct parameter *parameter, uint64_t value)
+{
+    uint32_t narrow = (uint32_t)value;
+
+    memcpy((char *)call->arguments + parameter->offset,
+           parameter->size == sizeof value ? (const void *)&value : &narrow, parameter->size);
+}
+
+const struct parameter *call_find_role(const struct call *call, unsigned role)
+{
+    for (size_t i = 0; i < call->function->count; i++)
+        if (call->function->parameters[i].role == role)
+            return &call->function->parameters[i];
+    return NULL;
+}
+
 bool call_refuse(struct call *call)
 {
     const struct function *function = call->function;

@@ -27,6 +27,7 @@ enum role {
     ROLE_SHAPE_POINTER,
     ROLE_HANDLE,   /* `detail` is the kind of object, here and in the next */
     ROLE_NEW,      /* where a new handle or pointer is stored */
+    ROLE_STATUS,   /* where the code is stored, by a function that returns something else */
     ROLE_FIRST_OWN /* an adapter numbers its own roles from here */
 };
 
@@ -59,6 +60,8 @@ struct function {
     /* For an injected failure: fills in what a real one would, besides the code. */
     void (*refused)(struct call *call);
     void (*check)(struct why *why);
+    /* For a query that has a wrapper: makes the call again, and returns its code. */
+    int64_t (*repeat)(const struct call *call);
     const struct traits *traits; /* each adapter defines this struct for itself; NULL for none */
 };
 
@@ -70,6 +73,14 @@ struct call {
     int64_t code;
     const void *caller; /* its return address, where the way in has that */
     void *way_in;       /* that one's own record of the call, or NULL */
+    /* These three are for a call through a wrapper. */
+    void *target; /* the function beneath */
+    void *result; /* what it returned, if that is no code */
+    union {
+        uint64_t number;
+        uint32_t count;
+        void *pointer;
+    } note; /* 0 at first; a `before` step may leave something here for the later ones */
     /* For a failure that only a check macro saw, which has no arguments. */
     const ur_failure_t *checked;
     const void *checked_object;
@@ -86,6 +97,11 @@ static inline void *call_address(const struct call *call, const struct parameter
 {
     return (void *)(uintptr_t)call_value(call, parameter);
 }
+
+/* Replaces an argument of up to 8 bytes. */
+void call_set_value(struct call *call, const struct parameter *parameter, uint64_t value);
+/* The first parameter that has the role, or NULL. */
+const struct parameter *call_find_role(const struct call *call, unsigned role);
 
 /* Returns true if fault injection fails the call. The failure is then recorded, `code` is set, and
  * the backend must not be called. */

@@ -58,11 +58,24 @@ static const char *message_of(const struct why *why)
     return why ? why->message.data : "no cause found, as there was no memory to look for one";
 }
 
-/* A function with no code of its own gets the result of the rule that it broke. */
-static ur_result_t result_without_code(const struct why *why)
+static ur_result_t record(const struct call *call, ur_platform_handle_t platform, bool broke_a_rule,
+                          const char *message)
 {
-    return why && why->found_code ? UR_RESULT_ERROR_INVALID_VALUE
-                                  : UR_RESULT_ERROR_OBJECT_ALLOCATION_FAILURE;
+    ur_failure_t failure = {.code_set = call->code_set,
+                            .native = call->code,
+                            .flags = UR_RECORD_HOOKED,
+                            .call = call->name};
+
+    if (call->checked)
+        failure = *call->checked;
+    if (platform)
+        failure.platform = platform;
+    if (call->function->no_code) {
+        failure.flags |= UR_RECORD_NO_CODE;
+        failure.result = broke_a_rule ? UR_RESULT_ERROR_INVALID_VALUE
+                                      : UR_RESULT_ERROR_OBJECT_ALLOCATION_FAILURE;
+    }
+    return ur_link.loader->fail(ur_link.adapter, &failure, message);
 }
 
 ur_result_t explain_failure(const struct explainer *explainer, const struct call *call)
@@ -72,24 +85,16 @@ ur_result_t explain_failure(const struct explainer *explainer, const struct call
 
     KEEP_ERRNO;
     struct why *why = search(explainer, call);
-    ur_failure_t failure = {.code_set = call->code_set,
-                            .native = call->code,
-                            .flags = UR_RECORD_HOOKED,
-                            .call = call->name};
-
-    if (call->checked)
-        failure = *call->checked;
-    if (why)
-        failure.platform = why->platform;
-    if (call->function->no_code) {
-        failure.flags |= UR_RECORD_NO_CODE;
-        failure.result = result_without_code(why);
-    }
-
-    ur_result_t result = ur_link.loader->fail(ur_link.adapter, &failure, message_of(why));
+    ur_result_t result =
+        record(call, why ? why->platform : NULL, why && why->found_code, message_of(why));
 
     end_search(why);
     return result;
+}
+
+void explain_known_cause(const struct call *call, ur_platform_handle_t platform, const char *cause)
+{
+    record(call, platform, false, cause);
 }
 
 ur_result_t explain_checked(const struct explainer *explainer, const ur_failure_t *failure,
@@ -103,20 +108,35 @@ ur_result_t explain_checked(const struct explainer *explainer, const ur_failure_
                                                      .checked_object = object});
 }
 
-ur_result_t explain_own_call(const struct explainer *explainer, const char *name, int64_t code)
+void explain_into(const struct explainer *explainer, const struct call *call, struct text *text)
 {
     /* Codes as large as Level Zero's are written in hex, in headers and bug reports alike. */
     const int64_t smallest_in_hex = 0x1000000;
     KEEP_ERRNO;
+    const ur_code_t *known = code_named(call->code_set, call->code);
+    struct why *why = search(explainer, call);
+
+    text_append_format(
+        text,
+        call->code < smallest_in_hex ? "%s: %s (%" PRId64 "): %s" : "%s: %s (%#" PRIx64 "): %s",
+        call->name, known ? known->name : "unknown code", call->code, message_of(why));
+    end_search(why);
+}
+
+ur_result_t explain_own_call(const struct explainer *explainer, const char *name, int64_t code)
+{
+    KEEP_ERRNO;
     const struct call call = {
         .function = &function_unknown, .name = name, .code_set = code_set_of(name), .code = code};
     const ur_code_t *known = code_named(call.code_set, code);
-    struct why *why = search(explainer, &call);
-    ur_result_t result = ur_link.loader->decline(
-        known ? known->result : UR_RESULT_ERROR_ADAPTER_SPECIFIC,
-        code < smallest_in_hex ? "%s: %s (%" PRId64 "): %s" : "%s: %s (%#" PRIx64 "): %s", name,
-        known ? known->name : "unknown code", code, message_of(why));
+    struct text reason;
 
-    end_search(why);
+    start_text(&reason);
+    explain_into(explainer, &call, &reason);
+
+    ur_result_t result = ur_link.loader->decline(
+        known ? known->result : UR_RESULT_ERROR_ADAPTER_SPECIFIC, "%s", reason.data);
+
+    text_free(&reason);
     return result;
 }

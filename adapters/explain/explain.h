@@ -7,6 +7,10 @@
 /* Searches for the cause, records the failure and returns the unified result. A code that is no
  * failure records nothing. */
 ur_result_t explain_failure(const struct explainer *explainer, const struct call *call);
+/* Records a failure whose cause needs no search. `cause` may be NULL. */
+void explain_known_cause(const struct call *call, ur_platform_handle_t platform, const char *cause);
+/* Appends "CALL: NAME (CODE): MESSAGE", and records nothing. */
+void explain_into(const struct explainer *explainer, const struct call *call, struct text *text);
 /* The body of an adapter's `check_failed`. */
 ur_result_t explain_checked(const struct explainer *explainer, const ur_failure_t *failure,
                             const void *object);

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from table import STEPS, Function, Parameter, Table
+from table import FLAGS, STEPS, Function, Parameter, Table
 
 
 def arguments_type(function: Function) -> str:
@@ -50,7 +50,6 @@ def parameter_row(function: Function, parameter: Parameter) -> str:
 
 
 def description(function: Function) -> Iterator[str]:
-    yield f"\n/* ---- {function.name} ---- */\n"
     for name in function.steps:
         yield from step(function, name)
     if function.parameters:
@@ -65,17 +64,16 @@ def description(function: Function) -> Iterator[str]:
         yield f"    .parameters = parameters_{function.id},"
         yield f"    .count = {len(function.parameters)},"
         yield f"    .size = sizeof({arguments_type(function)}),"
-    yield from (f"    .{flag} = true," for flag in sorted(function.flags))
+    yield from (f"    .{flag} = true," for flag in FLAGS if flag in function.flags)
+    if "repeatable" in function.flags:
+        yield f"    .repeat = repeat_{function.id},"
     yield from (f"    .{name} = {name}_{function.id}," for name in STEPS if name in function.steps)
     if function.traits:
         yield f"    .traits = &traits_{function.id},"
     yield "};"
 
 
-def source(table: Table, name: str) -> Iterator[str]:
-    yield from (f"#include {file}" for file in dict.fromkeys(table.includes))
-    for function in table.functions:
-        yield from description(function)
+def lists(table: Table, name: str) -> Iterator[str]:
     yield f"\nconst struct function *const {name}_functions[] = {{"
     yield from (f"    &function_{function.id}," for function in table.functions)
     yield "    NULL,\n};"

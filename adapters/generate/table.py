@@ -8,6 +8,8 @@ from pathlib import Path
 # The moments at which a row's C statements run; see struct function in explain/call.h.
 STEPS = ("before", "after", "failed", "refused", "check")
 FLAGS = ("unrefusable", "no_status", "no_code", "probe")
+# Flags that say how to wrap a function, and are no fields of struct function.
+WRAPPER_FLAGS = ("quick", "repeatable")
 
 
 class TableError(Exception):
@@ -38,6 +40,28 @@ class Function:
     steps: dict[str, list[str]] = field(default_factory=dict)
     flags: set[str] = field(default_factory=set)
     traits: list[str] = field(default_factory=list)
+    # The name of its WrapperSet, if it gets a wrapper.
+    wrappers: str = ""
+
+
+@dataclass
+class WrapperSet:
+    """In the C texts, $name is the function's name and $index its place in the set."""
+
+    name: str
+    copies: int = 1
+    # The struct of function pointers to put the entry points in. With none, they are listed.
+    table: str = ""
+    target: str = ""  # an expression for the function beneath
+    enter: str = ""  # a statement that runs before any step
+    bypass: str = ""  # a condition under which a call goes straight to the target
+
+
+@dataclass
+class Group:
+    parameters: str
+    # Each row that uses the group gets these lines, after its own.
+    lines: list[str]
 
 
 @dataclass
@@ -47,7 +71,8 @@ class Table:
     functions: list[Function] = field(default_factory=list)
     sections: list[str] = field(default_factory=list)
     types: dict[str, str] = field(default_factory=dict)
-    groups: dict[str, str] = field(default_factory=dict)
+    groups: dict[str, Group] = field(default_factory=dict)
+    wrapper_sets: list[WrapperSet] = field(default_factory=list)
 
 
 def declare(type_: str, name: str) -> str:
@@ -67,10 +92,21 @@ def annotate(parameter: Parameter, words: str) -> Parameter:
     return parameter
 
 
-def read_parameters(table: Table, text: str) -> Iterator[Parameter]:
-    for item in filter(None, (item.strip() for item in text.split(","))):
+def items_of(text: str) -> Iterator[str]:
+    return filter(None, (item.strip() for item in text.split(",")))
+
+
+def lines_of_groups(table: Table, text: str) -> Iterator[str]:
+    for item in items_of(text):
         if item in table.groups:
-            yield from read_parameters(table, table.groups[item])
+            yield from table.groups[item].lines
+            yield from lines_of_groups(table, table.groups[item].parameters)
+
+
+def read_parameters(table: Table, text: str) -> Iterator[Parameter]:
+    for item in items_of(text):
+        if item in table.groups:
+            yield from read_parameters(table, table.groups[item].parameters)
             continue
         match = re.fullmatch(r"(.+?[ *])(\w+)(?: \[(.*)\])?", item)
         if not match:
@@ -88,10 +124,11 @@ def add_line(table: Table, function: Function, line: str) -> None:
         function.traits.append(rest)
     elif keyword == "form":
         function.id = f"{function.name}_{rest}"
-    elif set(line.split()) <= set(FLAGS):
+    elif set(line.split()) <= set(FLAGS + WRAPPER_FLAGS):
         function.flags.update(line.split())
     else:
-        raise TableError(f"'{line}' begins with none of {', '.join(STEPS + FLAGS)}, traits, form")
+        known = ", ".join(STEPS + FLAGS + WRAPPER_FLAGS)
+        raise TableError(f"'{line}' begins with none of {known}, traits, form")
 
 
 def add_row(table: Table, head: str, lines: list[str], prefix: str) -> None:
@@ -103,9 +140,30 @@ def add_row(table: Table, head: str, lines: list[str], prefix: str) -> None:
             continue
         parameters = list(read_parameters(table, match[3]))
         function = Function(name, match[1].strip(), parameters, table.sections[-1], name)
-        for line in lines:
+        for line in [*lines, *lines_of_groups(table, match[3])]:
             add_line(table, function, line)
+        if table.wrapper_sets:
+            function.wrappers = table.wrapper_sets[-1].name
+        elif function.flags & set(WRAPPER_FLAGS):
+            raise TableError(f"{' and '.join(WRAPPER_FLAGS)} are for rows after 'wrappers'")
+        if "quick" in function.flags and "before" in function.steps:
+            raise TableError("a quick call runs no 'before' step")
         table.functions.append(function)
+
+
+def read_wrapper_set(name: str, lines: list[str]) -> WrapperSet:
+    wrappers = WrapperSet(name)
+    for line in lines:
+        keyword, _, rest = line.partition(" ")
+        if keyword == "copies" and rest.isdigit():
+            wrappers.copies = int(rest)
+        elif keyword in ("table", "target", "enter", "bypass"):
+            setattr(wrappers, keyword, rest)
+        else:
+            raise TableError(f"'{line}' is none of copies NUMBER, table, target, enter, bypass")
+    if not wrappers.target:
+        raise TableError("wrappers need a target")
+    return wrappers
 
 
 def is_unfinished(line: str) -> bool:
@@ -143,7 +201,9 @@ def add_entry(table: Table, path: Path, lines: list[str], prefix: str) -> None:
     elif keyword == "type":
         table.types[name] = value
     elif keyword == "group":
-        table.groups[name] = value
+        table.groups[name] = Group(value, lines[1:])
+    elif keyword == "wrappers":
+        table.wrapper_sets.append(read_wrapper_set(rest, lines[1:]))
     elif keyword == "use":
         file, _, wanted = rest.partition(" ")
         read_into(table, path.parent / file, wanted)

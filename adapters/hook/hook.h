@@ -19,7 +19,7 @@ struct hook_library {
     const char *stem;
     /* The words that its functions' names begin with, ending with NULL. A capital must follow,
      * unless the word ends in '_': "cu" takes cuInit and not cudbgGetAPI. */
-    const char *prefixes[4];
+    const char *prefixes[8];
 };
 
 /* A loaded library of a backend. */

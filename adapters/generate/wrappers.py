@@ -1,0 +1,194 @@
+"""Writes a wrapper in plain C for each row that follows a `wrappers` entry of the table.
+
+The wrapper of NAME is wrap_NAME. A C function pointer carries no context, so it has several entry
+points, NAME_0 and so on, and each passes its own number as `copy`. The adapter supplies call_begin,
+call_end and call_may_be_quick, in a header that the table includes.
+"""
+
+from collections.abc import Iterator
+from string import Template
+
+from descriptions import arguments_type
+from table import Function, Parameter, Table, WrapperSet, declare
+
+
+def status_parameter(function: Function) -> Parameter | None:
+    return next((each for each in function.parameters if each.role == "status"), None)
+
+
+def returns_status(function: Function) -> bool:
+    return not status_parameter(function) and not function.flags & {"no_code", "no_status"}
+
+
+def signature(function: Function, name: str, *first: str) -> str:
+    parameters = [*first, *(each.declaration() for each in function.parameters)]
+    return f"{declare(function.result, name)}({', '.join(parameters) or 'void'})"
+
+
+def names(function: Function) -> list[str]:
+    return [each.name for each in function.parameters]
+
+
+def invocation(function: Function, target: str, arguments: list[str]) -> str:
+    return f"(({function.id}_function *){target})({', '.join(arguments)})"
+
+
+def returning(function: Function, expression: str) -> str:
+    return f"{expression};" if function.result == "void" else f"return {expression};"
+
+
+class Writer:
+    def __init__(self, wrappers: WrapperSet, index: int, function: Function) -> None:
+        self.function = function
+        self.copies = wrappers.copies
+        self.target, self.enter, self.bypass = (
+            Template(text).substitute(name=function.name, index=index)
+            for text in (wrappers.target, wrappers.enter, wrappers.bypass)
+        )
+
+    def head(self, attributes: str, prefix: str) -> str:
+        name = f"{prefix}_{self.function.id}"
+        declared = signature(self.function, name, "size_t copy", "const void *caller")
+        return f"static {attributes} {declared}\n{{"
+
+    def arguments(self) -> str:
+        return f"    {arguments_type(self.function)} arguments = {{{', '.join(names(self.function))}}};"
+
+    def call(self, *more: str) -> str:
+        fields = [
+            f".function = &function_{self.function.id}",
+            f'.name = "{self.function.name}"',
+            ".arguments = &arguments",
+            ".caller = caller",
+            f".target = (void *){self.target}",
+            *more,
+        ]
+        return f"{{{', '.join(fields)}}}"
+
+    def wrapper(self) -> Iterator[str]:
+        function, status = self.function, status_parameter(self.function)
+        passed = ["&code" if each is status else f"arguments.{each.name}" for each in function.parameters]
+        invoke = invocation(function, "call.target", passed)
+        yield self.head("WRAPPER_CODE OUT_OF_LINE", "wrap")
+        yield self.arguments()
+        yield f"    struct call call = {self.call()};"
+        if status:
+            yield f"    {declare(status.type.removesuffix('*').strip(), 'code')} = CODE_UNWRITTEN;"
+        yield f"\n    {self.enter}"
+        yield "    if (call_begin(&call)) {"
+        if returns_status(function):
+            yield f"        call.code = {invoke};"
+        else:
+            yield f"        {'' if function.result == 'void' else 'call.result = '}{invoke};"
+        if status:
+            yield "        call.code = code == CODE_UNWRITTEN ? 0 : code;"
+        yield "        call_end(&call);"
+        if status:
+            yield "    } else {\n        code = (__typeof__(code))call.code;\n    }"
+            yield f"    if ({status.name} && code != CODE_UNWRITTEN)\n        *{status.name} = code;"
+        else:
+            yield "    }"
+        if function.result != "void":
+            yield f"    return ({function.result})call.{'code' if returns_status(function) else 'result'};"
+        yield "}\n"
+
+    def quick_wrapper(self) -> Iterator[str]:
+        """A call that takes nanoseconds gets a struct call only once it has failed."""
+        function = self.function
+        forwarded = ", ".join(["copy", "caller", *names(function)])
+        yield self.head("ALWAYS_INLINE", "quick")
+        yield "    if (UNLIKELY(!call_may_be_quick()))"
+        yield f"        return wrap_{function.id}({forwarded});\n"
+        yield f"    {function.result} code = {invocation(function, self.target, names(function))};"
+        yield "\n    if (UNLIKELY(code != 0)) {"
+        yield f"    {self.arguments()}\n"
+        yield f"        {self.enter}"
+        yield f"        call_end(&(struct call){self.call('.code = code')});"
+        yield "        return code;\n    }"
+        if "after" in function.steps:
+            yield f"\n    const {arguments_type(function)} args[1] = {{{{{', '.join(names(function))}}}}};\n"
+            yield from (f"    {statement}" for statement in function.steps["after"])
+        yield "    return code;\n}\n"
+
+    def entry_point(self, copy: int) -> Iterator[str]:
+        function = self.function
+        wrapper = f"{'quick' if 'quick' in function.flags else 'wrap'}_{function.id}"
+        forwarded = ", ".join(["copy", "caller", *names(function)])
+        yield f"static ENTRY_POINT {signature(function, f'{function.id}_{copy}')}\n{{"
+        yield f"    const size_t copy = {copy};"
+        yield "    const void *caller = __builtin_return_address(0);\n"
+        if self.bypass:
+            passed_on = invocation(function, self.target, names(function))
+            yield f"    if ({self.bypass})\n        TAIL_CALL return {passed_on};"
+        yield f"    {returning(function, f'{wrapper}({forwarded})')}\n}}\n"
+
+    def all(self) -> Iterator[str]:
+        yield from self.wrapper()
+        if "quick" in self.function.flags:
+            yield from self.quick_wrapper()
+        for copy in range(self.copies):
+            yield from self.entry_point(copy)
+
+
+def before_description(function: Function) -> Iterator[str]:
+    yield f"typedef {signature(function, f'{function.id}_function')};\n"
+    if "repeatable" in function.flags:
+        passed = [f"args->{name}" for name in names(function)]
+        yield f"static int64_t repeat_{function.id}(const struct call *call)\n{{"
+        yield f"    const {arguments_type(function)} *args = call->arguments;\n"
+        yield f"    return {invocation(function, 'call->target', passed)};\n}}\n"
+
+
+def after_description(table: Table, function: Function) -> Iterator[str]:
+    wrappers = next(each for each in table.wrapper_sets if each.name == function.wrappers)
+    yield ""
+    yield from Writer(wrappers, members(table, wrappers).index(function), function).all()
+
+
+def members(table: Table, wrappers: WrapperSet) -> list[Function]:
+    return [each for each in table.functions if each.wrappers == wrappers.name]
+
+
+def header(table: Table, name: str) -> Iterator[str]:
+    for wrappers in table.wrapper_sets:
+        prefix, constant = f"{name}_{wrappers.name}", f"{name}_{wrappers.name}".upper()
+        count = len(members(table, wrappers))
+        yield f"\nenum {{ {constant}_COUNT = {count}, {constant}_COPIES = {wrappers.copies} }};"
+        if wrappers.table:
+            places = f"sizeof({wrappers.table}) / sizeof(void *)"
+            yield f"extern HIDDEN const {wrappers.table} {prefix}_tables[{constant}_COPIES];"
+            yield "/* By their places in a table; NULL for a function that has no wrapper. */"
+            yield f"extern HIDDEN const char *const {prefix}_names[{places}];"
+        else:
+            yield f"extern HIDDEN const struct function *const {prefix}_functions[{constant}_COUNT];"
+            yield f"extern HIDDEN void *const {prefix}_entries[{constant}_COUNT][{constant}_COPIES];"
+
+
+def dispatch_tables(prefix: str, wrappers: WrapperSet, functions: list[Function]) -> Iterator[str]:
+    yield "/* Nothing is cast, so the compiler checks each row against the backend's headers. */"
+    yield f"const {wrappers.table} {prefix}_tables[] = {{"
+    for copy in range(wrappers.copies):
+        yield "    {"
+        yield from (f"        .{each.name} = {each.id}_{copy}," for each in functions)
+        yield "    },"
+    yield f"}};\n\nconst char *const {prefix}_names[] = {{"
+    for each in functions:
+        yield f'    [offsetof({wrappers.table}, {each.name}) / sizeof(void *)] = "{each.name}",'
+    yield "};"
+
+
+def entry_lists(prefix: str, wrappers: WrapperSet, functions: list[Function]) -> Iterator[str]:
+    yield f"const struct function *const {prefix}_functions[] = {{"
+    yield from (f"    &function_{each.id}," for each in functions)
+    yield f"}};\n\nvoid *const {prefix}_entries[][{wrappers.copies}] = {{"
+    for each in functions:
+        entries = (f"(void *){each.id}_{copy}" for copy in range(wrappers.copies))
+        yield f"    {{{', '.join(entries)}}},"
+    yield "};"
+
+
+def lists(table: Table, name: str) -> Iterator[str]:
+    for wrappers in table.wrapper_sets:
+        write = dispatch_tables if wrappers.table else entry_lists
+        yield ""
+        yield from write(f"{name}_{wrappers.name}", wrappers, members(table, wrappers))
