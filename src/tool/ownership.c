@@ -1,5 +1,6 @@
 #include "ownership.h"
 
+#include "base/span.h"
 #include "output.h"
 
 #include <fnmatch.h>
@@ -141,12 +142,16 @@ bool ownership_is_launch_stub(const struct place *place)
 /* The stub's name ends in the kernel's mangled name, where each identifier follows its length. */
 bool ownership_is_kernel_of(const struct place *stub, const struct place *place)
 {
-    if (!place->identifier)
-        return false;
+    const char *name = place->function, *end = name;
 
-    int length = (int)strcspn(place->identifier, "<");
-    char *mangled = output_format("%d%.*s", length, length, place->identifier);
-    bool is_kernel = strstr(stub->function, mangled);
+    /* In "void space::kernel<int>(int*)", the identifier is the first with a bracket after it. */
+    for (; *end && !(end > name && strchr("<(", *end)); end++)
+        if (!ascii_in_identifier(*end))
+            name = end + 1;
+
+    int length = (int)(end - name);
+    char *mangled = output_format("%d%.*s", length, length, name);
+    bool is_kernel = length > 0 && strstr(stub->function, mangled);
 
     free(mangled);
     return is_kernel;

@@ -33,6 +33,7 @@ struct module {
 struct nesting {
     Dwarf_Die functions[DEEPEST_SCOPE];
     size_t count;
+    bool searches_everywhere;
 };
 
 static struct module *modules;
@@ -167,7 +168,8 @@ static bool descend(Dwarf_Die *parent, Dwarf_Addr address, unsigned depth, struc
             descend(&die, address, depth + 1, nesting);
             return true;
         }
-        if (tag == DW_TAG_namespace && descend(&die, address, depth + 1, nesting))
+        if ((tag == DW_TAG_namespace || nesting->searches_everywhere) &&
+            descend(&die, address, depth + 1, nesting))
             return true;
     } while (dwarf_siblingof(&die, &die) == 0);
     return false;
@@ -186,12 +188,16 @@ static Dwarf_Die *find_unit(Dwfl_Module *elf, Dwarf_Addr *address)
     return NULL;
 }
 
-static const char *function_name(Dwarf_Die *function)
+/* gcc gives a local C++ function no linkage name, but its symbol has the scope and parameters. */
+static const char *function_name(Dwarf_Die *function, const char *symbol)
 {
     Dwarf_Attribute attribute;
     const char *name =
         dwarf_formstring(dwarf_attr_integrate(function, DW_AT_linkage_name, &attribute));
 
+    if (!name && symbol && dwarf_tag(function) == DW_TAG_subprogram &&
+        strncmp(symbol, "_ZZ", 3) == 0)
+        return symbol;
     return name ? name : dwarf_diename(function);
 }
 
@@ -215,13 +221,12 @@ static struct place *new_place(const struct module *module, uint64_t offset, Dwa
                                const char *file, unsigned line)
 {
     struct place *place = output_need(malloc(sizeof *place));
+    const char *symbol = dwfl_module_addrname(module->elf, offset);
 
     *place = (struct place){
         .module = module->path,
         .offset = offset,
-        .function = readable_name(function ? function_name(function)
-                                           : dwfl_module_addrname(module->elf, offset)),
-        .identifier = function ? dwarf_diename(function) : NULL,
+        .function = readable_name(function ? function_name(function, symbol) : symbol),
         /* Line 0 marks code that the compiler merged from several lines. */
         .file = file && line > 0 ? file : "",
         .line = line,
@@ -253,8 +258,12 @@ static struct place *look_up(const struct module *module, uint64_t offset)
     int line = 0;
 
     dwarf_lineno(row, &line);
-    if (unit && dwarf_getsrcfiles(unit, &files, NULL) == 0)
+    /* gcc puts a lambda or a local class's method inside a function that does not hold its code. */
+    if (unit && dwarf_getsrcfiles(unit, &files, NULL) == 0 &&
+        !descend(unit, address, 0, &nesting)) {
+        nesting.searches_everywhere = true;
         descend(unit, address, 0, &nesting);
+    }
     if (nesting.count == 0)
         return new_place(module, offset, NULL, file, (unsigned)line);
 

@@ -26,6 +26,15 @@ TEST_EACH(inline_helper_is_the_way_and_not_the_site, COUNT(levels))
 }
 END_TEST
 
+TEST_EACH(local_class_s_method_has_its_own_line, COUNT(levels))
+{
+    char *err = in_scratch(format("g++ -g %s local.cpp $FLAGS && $URLAST run ./a.out", levels[_i]));
+
+    assert_contains(err, "  at main::Local::work()");
+    assert_contains(err, format("(%s    via helper", marked("local.cpp", "local")));
+}
+END_TEST
+
 TEST(library_is_skipped_only_if_it_is_installed)
 {
     assert_contains(watch_helpers("-O0", "true"), "  at fail (libbackend.so+0x");
@@ -67,6 +76,17 @@ TEST_EACH(launch_stubs_are_skipped, COUNT(gpu_compilers) * COUNT(levels))
 
     assert_contains(err, at_main("launches.cu", "plain"));
     assert_contains(err, at_main("launches.cu", "generic"));
+}
+END_TEST
+
+TEST(launch_stubs_are_skipped_without_debug_information)
+{
+    need_program("nvcc");
+
+    char *err =
+        in_scratch(format("nvcc %s launches.cu && $URLAST run ./a.out", gpu_compilers[0][1]));
+
+    ck_assert_uint_eq(count_of(err, "\n  at main (a.out+0x"), 2);
 }
 END_TEST
 
