@@ -227,6 +227,7 @@ static struct place *new_place(const struct module *module, uint64_t offset, Dwa
         .module = module->path,
         .offset = offset,
         .function = readable_name(function ? function_name(function, symbol) : symbol),
+        .identifier = function ? dwarf_diename(function) : NULL,
         /* Line 0 marks code that the compiler merged from several lines. */
         .file = file && line > 0 ? file : "",
         .line = line,

@@ -9,6 +9,7 @@ struct place {
     const char *module;
     uint64_t offset;
     const char *function;
+    const char *identifier; /* the function with no scope or parameters; may be NULL */
     const char *file;
     unsigned line;
     bool in_layer;  /* the module is an OpenCL layer */
