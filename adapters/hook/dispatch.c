@@ -2,6 +2,7 @@
 
 #include "hook/adapters.h"
 #include "hook/slots/processor.h"
+#include "hook/tables.h"
 
 static const int gate_closed = 0, gate_open = 1;
 
@@ -31,11 +32,8 @@ static bool is_inner(const struct hook_call *call)
 {
     if (!__atomic_load_n(&call->slot->called_by_backend, __ATOMIC_RELAXED))
         return false;
-
-    const struct hook_module *module = urlast_hook_module(call->caller);
-
     return call->caller == processor.return_address ||
-           (module && module->adapter == call->slot->adapter);
+           tables_is_within(urlast_hook_module(call->caller), call->slot);
 }
 
 static const void *before_call(struct hook_call *call)

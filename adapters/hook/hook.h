@@ -20,6 +20,9 @@ struct hook_library {
     /* The words that its functions' names begin with, ending with NULL. A capital must follow,
      * unless the word ends in '_': "cu" takes cuInit and not cudbgGetAPI. */
     const char *prefixes[8];
+    /* It is built on the backend, or the backend on it. Calls between it and the other libraries
+     * are then reported like the program's own. */
+    bool stands_apart;
 };
 
 /* A loaded library of a backend. */
@@ -29,6 +32,7 @@ struct hook_module {
     struct hook_slot *slots;
     void *_Atomic data; /* NULL at first; for the adapter's use */
     bool is_loaded;
+    bool stands_apart;
 };
 
 /* How calls to one function are treated. All zeros reports each result other than 0. */
@@ -81,6 +85,8 @@ URLAST_API void *urlast_hook_wrap(const struct hook_client *client, const char *
 URLAST_API void *urlast_hook_unwrap(void *function);
 /* The unhooked function that has this written name in the slot's own library, or NULL. */
 URLAST_API void *urlast_hook_sibling(const struct hook_slot *slot, const char *name);
+/* The name under which the slot's function is exported, or "". */
+URLAST_API const char *urlast_hook_symbol(const struct hook_slot *slot);
 /* The hooked library that holds the address, or NULL. */
 URLAST_API struct hook_module *urlast_hook_module(const void *address);
 /* Lets every call to the library go straight through, because another way in sees them. */

@@ -105,7 +105,8 @@ static void notice(const char *name, const void *caller)
     const struct hook_module *module = urlast_hook_module(caller);
 
     FOR_EACH_ADAPTER () {
-        if ((module && module->adapter == adapter) || !is_sign(adapter, name))
+        if ((module && module->adapter == adapter && !module->stands_apart) ||
+            !is_sign(adapter, name))
             continue;
         adapters_start(adapter);
         if (adapter->client && adapter->client->notice)
@@ -153,7 +154,7 @@ static void before_lookup(void *handle, const char *name, const void *caller)
     }
     if (has_other_namespace && handle != RTLD_DEFAULT && handle != RTLD_NEXT)
         dl_iterate_phdr(check_namespace, handle);
-    if (module && module->adapter->is_backend)
+    if (module && module->adapter->is_backend && !module->stands_apart)
         references_note_inner(module->adapter, name);
     notice(name, caller);
 }

@@ -102,6 +102,7 @@ static void redirect_symbols(struct hook_module *module, const struct hook_libra
     const struct hook_client *client = module->adapter->client;
     size_t count = image_count_symbols(image), size = count * sizeof(image_symbol);
 
+    module->stands_apart = library->stands_apart;
     if (image_set_writable(image, image->symbols, size, true) != 0) {
         fail(module->adapter, "the system forbids writing to its symbol table");
         return;

@@ -43,15 +43,17 @@ static bool defines_too(const struct image *image, const void *data)
 
 /* The dynamic linker has yet to bind this call, and would bind it to a stub. Its choice is known
  * only where the function has a single definition in the process. */
-static void bind_lazy_call(const struct image *image, const struct hook_adapter *adapter,
+static void bind_lazy_call(const struct image *image, const struct hook_module *holder,
                            const char *symbol, void **place)
 {
+    const struct hook_adapter *adapter = holder->adapter;
     struct hook_slot *found = NULL;
     struct image other;
     size_t count = 0;
 
     for (struct hook_slot *slot = NULL; (slot = tables_next_slot(adapter, slot));)
-        if (strcmp(tables_symbol_name(slot), symbol) == 0 && !count++)
+        if (strcmp(tables_symbol_name(slot), symbol) == 0 && tables_is_within(holder, slot) &&
+            !count++)
             found = slot;
     if (count == 1 && !loaded_search(&other, defines_too, found))
         store(image, place, found->target);
@@ -69,16 +71,15 @@ static void rebind(const struct image *image, uint32_t type, const char *symbol,
         return;
 
     const struct hook_module *holder = urlast_hook_module(place);
-    const struct hook_adapter *own = holder ? holder->adapter : NULL;
     const struct hook_slot *through_stub = tables_slot_of(*place);
     const struct hook_slot *direct = slot_leading_to(*place, symbol);
 
-    if (through_stub && through_stub->adapter == own)
+    if (through_stub && tables_is_within(holder, through_stub))
         store(image, place, through_stub->target);
-    else if (direct && direct->adapter != own)
+    else if (direct && !tables_is_within(holder, direct))
         store(image, place, tables_stub_of(direct));
-    else if (own && may_be_lazy && !direct && image_holds(image, *place))
-        bind_lazy_call(image, own, symbol, place);
+    else if (holder && may_be_lazy && !direct && image_holds(image, *place))
+        bind_lazy_call(image, holder, symbol, place);
 }
 
 void references_rebind(const struct image *image)

@@ -92,6 +92,19 @@ const char *tables_symbol_name(const struct hook_slot *slot)
     return symbol ? slot->module->image.strings + symbol->st_name : "";
 }
 
+const char *urlast_hook_symbol(const struct hook_slot *slot)
+{
+    return tables_symbol_name(slot);
+}
+
+bool tables_is_within(const struct hook_module *caller, const struct hook_slot *slot)
+{
+    if (!caller || caller->adapter != slot->adapter)
+        return false;
+    return caller == slot->module ||
+           !(caller->stands_apart || (slot->module && slot->module->stands_apart));
+}
+
 struct hook_module *urlast_hook_module(const void *address)
 {
     for (struct hook_module *module = modules, *end = modules + modules_used; module < end;

@@ -22,5 +22,7 @@ uint32_t tables_hash_symbol(const char *symbol);
 /* The slot's symbol, as the library spells it; "" if it has none. The library must be loaded: a
  * closed one keeps its slots until the next scan. */
 const char *tables_symbol_name(const struct hook_slot *slot);
+/* Whether a call of the slot from this module, which may be NULL, stays within the backend. */
+bool tables_is_within(const struct hook_module *caller, const struct hook_slot *slot);
 
 #endif

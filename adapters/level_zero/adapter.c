@@ -25,7 +25,8 @@ static bool is_news(const struct call *call)
     return !tracer_saw(call->name);
 }
 
-static const struct hook_library libraries[] = {{"libze_loader", {"ze", "zes", "zet"}}, {0}};
+static const struct hook_library libraries[] = {{"libze_loader", .prefixes = {"ze", "zes", "zet"}},
+                                                {0}};
 
 static const struct hooked_backend backend = {.explainer = &level_zero_explainer,
                                               .functions = level_zero_functions,

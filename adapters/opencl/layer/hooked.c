@@ -186,7 +186,7 @@ static void notice(const char *name, const void *caller)
 
 const struct hook_client opencl_client = {
     .name = "opencl",
-    .libraries = (const struct hook_library[]){{"libOpenCL", {"cl"}}, {0}},
+    .libraries = (const struct hook_library[]){{"libOpenCL", .prefixes = {"cl"}}, {0}},
     .lookups = (const char *const[]){DRIVER_ENTRY, "clIcdGetPlatformIDsKHR", NULL},
     .plan = plan_call,
     .finish = finish_unknown_call,
