@@ -1,8 +1,10 @@
-/* The cuda adapter: the driver API, the runtime API, NVRTC and nvJitLink. */
+/* The cuda adapter: the driver API, the runtime API, the compilers and three libraries. */
 #include "cuda/calls.h"
 #include "cuda/checks.h"
 #include "cuda/codes.h"
 #include "cuda/driver_log.h"
+#include "cuda/libraries.h"
+#include "cuda/setup.h"
 #include "cuda/static_runtime.h"
 #include "elf/library.h"
 #include "hooked/hooked.h"
@@ -12,24 +14,32 @@ static struct library cuda_driver = LIBRARY(CUDA_DRIVER);
 /* A shared runtime's first call to the driver passes here too. */
 static void plan(const struct hook_slot *slot, struct hook_plan *plan)
 {
-    (void)plan;
     if (code_set_of(slot->name) == &cuda_code_sets[SET_DRIVER])
         driver_log_listen(&cuda_explainer);
+    else if (code_set_of(slot->name) == &cuda_code_sets[SET_RUNTIME])
+        setup_note_function(slot);
+    else
+        libraries_plan(slot, plan);
 }
 
 static bool is_news(const struct call *call)
 {
     if (call->code_set != &cuda_code_sets[SET_DRIVER])
-        return gpu_is_news(call);
+        return !libraries_take(call) && gpu_is_news(call);
     static_runtime_driver_reached();
-    return !static_runtime_handles(call);
+    return !static_runtime_handles(call) && !libraries_take(call);
 }
 
 static const struct hook_library libraries[] = {
-    {"libcuda", {"cu"}},
-    {"libcudart", {"cuda", "__cudaLaunch"}},
-    {"libnvrtc", {"nvrtc"}},
-    {"libnvJitLink", {"nvJitLink", "__nvJitLink"}},
+    {"libcuda", .prefixes = {"cu"}},
+    {"libcudart",
+     .prefixes = {"cuda", "__cudaLaunch", "__cudaGet", "__cudaRegister", "__cudaUnregister"}},
+    {"libnvrtc", .prefixes = {"nvrtc"}},
+    {"libnvJitLink", .prefixes = {"nvJitLink", "__nvJitLink"}},
+    {"libcublas", {"cublas"}, .stands_apart = true},
+    {"libcublasLt", {"cublas"}, .stands_apart = true},
+    {"libcudnn", {"cudnn"}, .stands_apart = true},
+    {"libnccl", {"nccl"}, .stands_apart = true},
     {0},
 };
 
@@ -38,7 +48,12 @@ static const struct hooked_backend backend = {.explainer = &cuda_explainer,
                                               .libraries = libraries,
                                               .plan = plan,
                                               .is_news = is_news,
-                                              .notice = static_runtime_notice};
+                                              .notice = setup_notice};
+
+__attribute__((constructor)) static void name_lookups(void)
+{
+    hooked_client.lookups = static_runtime_symbols;
+}
 
 static ur_result_t discover(void)
 {
@@ -88,7 +103,7 @@ static const ur_adapter_ops_t ops = {
     .abi = UR_ADAPTER_ABI,
     .size = sizeof ops,
     .name = "cuda",
-    .summary = "NVIDIA CUDA: the driver, the runtime, NVRTC and nvJitLink",
+    .summary = "NVIDIA CUDA: the driver, the runtime, NVRTC, nvJitLink, cuBLAS, cuDNN and NCCL",
     .link = &ur_link,
     .code_sets = cuda_code_sets,
     .code_set_count = SET_COUNT,

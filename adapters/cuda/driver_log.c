@@ -2,7 +2,9 @@
 
 #include "base/per_thread.h"
 #include "cuda/codes.h"
+#include "cuda/static_runtime.h"
 #include "elf/loaded.h"
+#include "gpu/gpu.h"
 #include "hooked/hooked.h"
 
 #include <pthread.h>
@@ -98,14 +100,14 @@ static bool is_probe(const struct ending *ending, const struct origin *origin)
 
 static void drop_reasons_of_other_calls(struct thread_log *thread, const struct origin *origin)
 {
-    bool same_call = origin->hooked ? origin->hooked->note != 0
+    bool same_call = origin->hooked ? origin->hooked->note & NOTE_LOGGED
                                     : origin->caller == thread->caller &&
                                           origin->caller_frame == thread->caller_frame;
 
     if (!same_call)
         thread->reasons[0] = '\0';
     if (origin->hooked)
-        origin->hooked->note = 1;
+        origin->hooked->note |= NOTE_LOGGED;
     thread->caller = origin->hooked ? 0 : origin->caller;
     thread->caller_frame = origin->caller_frame;
 }
@@ -115,11 +117,28 @@ static void drop_reasons_of_other_calls(struct thread_log *thread, const struct 
 static void record_unless_hooked(const struct explainer *explainer, const struct ending *ending,
                                  const struct origin *origin)
 {
-    if (!origin->hooked && !is_probe(ending, origin) && !hooked_is_own((void *)origin->caller))
+    if (!origin->hooked && !is_probe(ending, origin))
         explain_failure(explainer, &(struct call){.function = &function_unknown,
                                                   .name = ending->call,
                                                   .code_set = &cuda_code_sets[SET_DRIVER],
                                                   .code = ending->code});
+}
+
+/* All of this runtime's calls to named functions are hooked, so a line outside them is its own: it
+ * logs why it refuses an argument, but not the code that it returns. */
+static OUT_OF_LINE void record_runtime_line(const char *line)
+{
+    const ur_failure_t failure = {.platform = gpu_platform("CUDA"),
+                                  .code_set = &cuda_code_sets[SET_RUNTIME],
+                                  .result = UR_RESULT_ERROR_ADAPTER_SPECIFIC,
+                                  .flags = UR_RECORD_HOOKED | UR_RECORD_NO_CODE,
+                                  .call = STATIC_RUNTIME_CALL};
+    struct text detail;
+
+    text_start(&detail, MESSAGE_LIMIT);
+    text_append_format(&detail, "the statically linked runtime says: %s", line);
+    ur_link.loader->fail(ur_link.adapter, &failure, detail.data);
+    text_free(&detail);
 }
 
 static OUT_OF_LINE void find_origin(struct origin *origin)
@@ -141,6 +160,12 @@ static void take_line(const struct explainer *explainer, const char *line)
         (ends && !code_is_failure(&cuda_code_sets[SET_DRIVER], ending.code)))
         return;
     find_origin(&origin);
+    if (hooked_is_own((void *)origin.caller))
+        return;
+    if (!ends && !origin.hooked && static_runtime_is_hooked_at((void *)origin.caller)) {
+        record_runtime_line(line);
+        return;
+    }
     if (!thread) {
         if (ends)
             record_unless_hooked(explainer, &ending, &origin);
@@ -237,6 +262,6 @@ void driver_log_explain(struct why *why)
         return;
     if (!frame && !thread->recording)
         explain_from_buffer(why, thread);
-    else if (*thread->reasons && (!frame || frame->note))
+    else if (*thread->reasons && (!frame || frame->note & NOTE_LOGGED))
         why_remark(why, "the driver says: %s", thread->reasons);
 }

@@ -5,6 +5,11 @@
 
 #include "explain/why.h"
 
+/* The bits of a hooked call's `note`: the driver has logged during it; a failure beneath it is
+ * kept.
+ */
+enum { NOTE_LOGGED = 1, NOTE_BENEATH = 2 };
+
 /* Registers the log callback with the driver in the process, if it has one. A failure that passes
  * no hooked function is then recorded from the log, through `explainer`. */
 void driver_log_listen(const struct explainer *explainer);

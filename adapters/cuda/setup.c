@@ -1,73 +1,174 @@
 #include "cuda/setup.h"
 
+#include "cuda/checks.h"
 #include "cuda/codes.h"
-#include "elf/loaded.h"
-#include "explain/machine.h"
+#include "cuda/driver.h"
+#include "cuda/installation.h"
+#include "cuda/libraries.h"
+#include "cuda/static_runtime.h"
+#include "gpu/first_use.h"
+#include "gpu/name_checks.h"
+#include "gpu/visible.h"
 #include "hooked/hooked.h"
 
-#include <dlfcn.h>
+enum {
+    INVALID_VALUE = 1,
+    NOT_INITIALIZED = 3,
+    INSUFFICIENT_DRIVER = 35,
+    DEVICE_UNAVAILABLE = 46,
+    NO_DEVICE = 100,
+    INVALID_DEVICE = 101,
+    INVALID_PTX = 218,
+    OPERATING_SYSTEM = 304,
+    UNKNOWN = 999
+};
+enum { COMPUTE_MODE = 20, MODE_PROHIBITED = 2, MODE_EXCLUSIVE = 3 };
+enum { JIT_ERROR_LOG = 5, JIT_ERROR_LOG_SIZE = 6 };
 
-enum { STUB_LIBRARY = 34, INSUFFICIENT_DRIVER = 35, NO_DEVICE = 100, INVALID_DEVICE = 101 };
+static atomic_int last_init_failure;
 
-static bool tell_loaded_driver(struct text *text)
+void setup_note_function(const struct hook_slot *slot)
 {
-    int (*get_version)(int *) = hooked_function(CUDA_DRIVER, "cuDriverGetVersion");
-    struct image driver;
-    int version;
+    /* The others start the driver, in a call that the hook does not pass on. */
+    static const char *const idle[] = {"Register", "Unregister", "Version", "Error", "ChannelDesc"};
 
-    if (!loaded_find_library(&driver, CUDA_DRIVER))
-        return false;
-    if (get_version && get_version(&version) == 0 && version > 0)
-        text_append_format(text, "%s is for CUDA %d.%d", driver.path, version / 1000,
-                           version % 1000 / 10);
-    else
-        text_append_format(text, "it was loaded from %s", driver.path);
-    return true;
+    for (size_t i = 0; i < COUNT(idle); i++)
+        if (strstr(slot->name, idle[i]))
+            return;
+    first_use_note(slot->name);
 }
 
-/* The runtime closes a driver that it cannot use, so this may have to open it again. */
-static void tell_driver(struct text *text)
+void setup_note_init(const struct call *call)
 {
-    if (tell_loaded_driver(text))
-        return;
-
-    void *driver = dlopen(CUDA_DRIVER, RTLD_LAZY | RTLD_LOCAL);
-
-    if (!driver) {
-        text_append_format(text, "the driver does not load: %s", dlerror());
-        return;
-    }
-    tell_loaded_driver(text);
-    dlclose(driver);
+    if (call->code == 0)
+        first_use_note(call->name);
+    last_init_failure = (int)call->code;
 }
 
-/* The runtime tries the driver once, and so does this. A later failure may be on a thread that a
- * constructor is waiting for, where dlopen would never return. */
-static void explain_driver_in_use(struct why *why)
+static void record_runtime_failure(const void *caller)
 {
-    static char *_Atomic known;
-    struct text text;
+    const struct call call = {.function = &function_unknown,
+                              .name = STATIC_RUNTIME_CALL,
+                              .code_set = &cuda_code_sets[SET_RUNTIME],
+                              .code = INSUFFICIENT_DRIVER,
+                              .caller = caller};
 
-    text_start(&text, MESSAGE_LIMIT);
-    if (!known) {
-        tell_driver(&text);
+    urlast_hook_seen(&hooked_client);
+    if (!libraries_take(&call))
+        explain_failure(&cuda_explainer, &call);
+}
 
-        char *copy = strdup(text.data);
+void setup_notice(const char *name, const void *caller)
+{
+    static_runtime_note_dlsym(name, caller);
+    if (static_runtime_lacks_driver(name, caller))
+        record_runtime_failure(caller);
+}
 
-        if (!atomic_compare_exchange_strong(&known, &(char *){NULL}, copy))
-            free(copy);
+void setup_note_driver_version(const struct call *call, int version)
+{
+    if (static_runtime_refuses(version))
+        record_runtime_failure(call->caller);
+}
+
+static struct visibility visibility(void)
+{
+    return (struct visibility){.variable = "CUDA_VISIBLE_DEVICES",
+                               .syntax = ENTRY_LEADING_NUMBER,
+                               .present = installation_count_gpus()};
+}
+
+static void check_initialization(struct why *why)
+{
+    const ur_code_t *failure = code_named(&cuda_code_sets[SET_DRIVER], last_init_failure);
+    struct text fork;
+
+    text_start(&fork, MESSAGE_LIMIT);
+    if (first_use_tell_fork(&fork, "CUDA"))
+        why_broken(why, NOT_INITIALIZED, "%s", fork.data);
+    else if (why->call->code_set != &cuda_code_sets[SET_DRIVER] ||
+             strcmp(why->call->name, "cuInit") == 0)
+        remark_on_nvidia_nodes(why);
+    else if (failure && failure->value)
+        why_suspect(why, NOT_INITIALIZED, "cuInit had failed with %s (%d)", failure->name,
+                    (int)failure->value);
+    else if (why->call->way_in && !first_use_was_seen())
+        why_suspect(why, NOT_INITIALIZED,
+                    "no call of cuInit was seen, and cuInit(0) must come before any other");
+    text_free(&fork);
+}
+
+static void check_compute_modes(struct why *why)
+{
+    for (int device = 0, count = driver_count_devices(); device < count; device++) {
+        int mode = driver_device_attribute(device, COMPUTE_MODE);
+
+        if (mode == MODE_EXCLUSIVE)
+            why_remark(why,
+                       "device %d is in exclusive-process mode, so another process may have it",
+                       device);
+        else if (mode == MODE_PROHIBITED)
+            why_remark(why, "device %d is in prohibited mode, which nvidia-smi -c changes", device);
     }
-    if (known || text.length)
-        why_remark(why, "%s", known ? known : text.data);
-    text_free(&text);
+}
+
+static void check_devices(struct why *why)
+{
+    struct visibility visible = visibility();
+    int count = driver_count_devices();
+
+    if (count > 0) {
+        if (why->code == INVALID_VALUE || why->code == INVALID_DEVICE)
+            check_ordinals(why, &visible, count);
+    } else if (why->code == UNKNOWN || why->code == OPERATING_SYSTEM ||
+               !check_hidden_gpus(why, &visible)) {
+        remark_on_nvidia_nodes(why);
+    }
 }
 
 void explain_setup(struct why *why)
 {
-    if (why->code == STUB_LIBRARY || why->code == INSUFFICIENT_DRIVER)
-        explain_driver_in_use(why);
-    if (why->code == NO_DEVICE)
-        remark_on_device_node(why, "/dev/nvidiactl");
-    if (why->code == NO_DEVICE || why->code == INVALID_DEVICE)
-        remark_on_variable(why, "CUDA_VISIBLE_DEVICES");
+    check_installation(why);
+    check_code_in_use(why, &cuda_loader);
+    check_host_stub(why);
+    if (why->code == NOT_INITIALIZED)
+        check_initialization(why);
+    else if (why->code == DEVICE_UNAVAILABLE)
+        check_compute_modes(why);
+    else if (why->code == NO_DEVICE || why->code == INVALID_DEVICE || why->code == UNKNOWN ||
+             why->code == OPERATING_SYSTEM ||
+             (why->code == INVALID_VALUE && names_a_device(why->call) &&
+              driver_count_devices() > 0))
+        check_devices(why);
+}
+
+/* The device is the last argument, and each version of the function has a different number. */
+void explain_context_creation(struct why *why)
+{
+    const struct hook_call *frame = why->call->way_in;
+    const char *symbol = urlast_hook_symbol(frame->slot);
+    size_t last = strstr(symbol, "_v4") ? 3 : strstr(symbol, "_v3") ? 4 : 2;
+    int count = driver_count_devices();
+
+    if (why->code == INVALID_DEVICE && *symbol && count > 0)
+        check_ordinal(why, (struct visibility[]){visibility()}, count, (int)frame->words[last]);
+}
+
+void attach_jit_log(struct why *why, unsigned count, const int *options, void *const *values)
+{
+    struct bytes log = {0};
+    uintptr_t value;
+    int option;
+
+    for (size_t i = 0; i < count && i < LONGEST_LIST && PEEK_ELEMENT(&option, options, i) &&
+                       PEEK_ELEMENT(&value, values, i);
+         i++) {
+        if (option == JIT_ERROR_LOG)
+            log.start = value;
+        else if (option == JIT_ERROR_LOG_SIZE)
+            log.size = (uint32_t)value;
+    }
+    /* After other failures the compiler may not have run, and the buffer holds anything. */
+    if (why->code == INVALID_PTX)
+        bytes_read_string(log, 0, &why->log);
 }

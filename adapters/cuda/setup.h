@@ -3,8 +3,21 @@
 #define ADAPTERS_CUDA_SETUP_H
 
 #include "explain/why.h"
+#include "hook/hook.h"
 
 /* Runs for every failure of the driver and the runtime. */
 void explain_setup(struct why *why);
+
+/* Runs before the first call of each of the runtime's functions. */
+void setup_note_function(const struct hook_slot *slot);
+/* After cuInit, whatever it gave. */
+void setup_note_init(const struct call *call);
+/* These two record that a static runtime cannot start, which no failing call would show. */
+void setup_notice(const char *name, const void *caller);
+void setup_note_driver_version(const struct call *call, int version);
+
+void explain_context_creation(struct why *why);
+/* Attaches the log that the options of a load or a link asked for. */
+void attach_jit_log(struct why *why, unsigned count, const int *options, void *const *values);
 
 #endif

@@ -10,7 +10,7 @@ static bool is_uuid(struct span entry)
 {
     struct span head = {entry.start, entry.length < 4 ? entry.length : 4};
 
-    return span_is(head, "GPU-") || span_is(head, "MIG-");
+    return span_is(head, "gpu-") || span_is(head, "mig-");
 }
 
 static bool read_number(struct span entry, enum entry_syntax syntax, long *number)

@@ -1,5 +1,6 @@
 /* The hip adapter: the runtime, hiprtc and Comgr. */
 #include "elf/library.h"
+#include "hip/agents.h"
 #include "hip/calls.h"
 #include "hip/checks.h"
 #include "hip/codes.h"
@@ -10,9 +11,10 @@ static struct library runtime =
 
 static const struct hook_library libraries[] = {
     /* HIP 5 has hiprtc inside, and its two extended launches have C++ linkage. */
-    {"libamdhip64", {"hip", "hiprtc", "_Z24hip"}},
-    {"libhiprtc", {"hiprtc"}},
-    {"libamd_comgr", {"amd_comgr_"}},
+    {"libamdhip64", .prefixes = {"hip", "hiprtc", "_Z24hip", "__hipRegister", "__hipUnregister"}},
+    {"libhiprtc", .prefixes = {"hiprtc"}},
+    {"libamd_comgr", .prefixes = {"amd_comgr_"}},
+    {HSA_LIBRARY, {"hsa_iterate_"}, .stands_apart = true},
     {0},
 };
 

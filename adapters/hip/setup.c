@@ -1,17 +1,76 @@
 #include "hip/setup.h"
 
 #include "explain/machine.h"
+#include "gpu/first_use.h"
+#include "gpu/name_checks.h"
+#include "hip/agents.h"
 
-enum { NO_DEVICE = 100, INVALID_DEVICE = 101 };
+#include <unistd.h>
 
-/* No runtime function is called here, since each may change what hipGetLastError returns. */
+enum { INVALID_VALUE = 1, NOT_INITIALIZED = 3, NO_DEVICE = 100, INVALID_DEVICE = 101 };
+
+static void remark_on_unusable_gpu(struct why *why)
+{
+    struct gpu_model *gpus = calloc(MOST_GPUS, sizeof *gpus);
+
+    if (gpus && hip_loader.list_gpus(gpus))
+        why_remark(why, "ROCr has a GPU that is %s, which this release of HIP may not support",
+                   gpus->architecture);
+    free(gpus);
+}
+
+/* ROCr chooses among the machine's GPUs first, and HIP among those that are left. */
+static void check_no_device(struct why *why)
+{
+    const struct visibility rocr = {"ROCR_VISIBLE_DEVICES", ENTRY_WHOLE_NUMBER, UNKNOWN_COUNT,
+                                    NULL};
+    struct visibility hip = agents_visibility();
+    const char *value = getenv(hip.variable);
+    bool has_agents = hip.present > 0;
+
+    if (has_agents)
+        remark_on_variable(why, rocr.variable);
+    else if (check_hidden_gpus(why, &rocr))
+        return;
+    if (value && (*value || has_agents) && check_hidden_gpus(why, &hip))
+        return;
+    if (has_agents) {
+        remark_on_unusable_gpu(why);
+        return;
+    }
+
+    size_t before = why->remarks.length;
+
+    remark_on_device_node(why, "/dev/kfd");
+    if (why->remarks.length == before && access("/dev/kfd", F_OK) == 0)
+        remark_on_device_nodes(why, "/dev/dri/renderD*");
+}
+
+static void check_devices(struct why *why)
+{
+    int count = agents_count_devices();
+
+    /* With no GPU at all, HIP 5 says that device 0 is invalid. */
+    if (why->code == NO_DEVICE || (!count && why->code != INVALID_VALUE))
+        check_no_device(why);
+    else if (count && check_ordinals(why, (struct visibility[]){agents_visibility()}, count))
+        remark_on_variable(why, "ROCR_VISIBLE_DEVICES");
+}
+
 void explain_setup(struct why *why)
 {
-    /* With no GPU at all, HIP 5 says that device 0 is invalid. */
-    if (why->code != NO_DEVICE && why->code != INVALID_DEVICE)
-        return;
-    remark_on_device_node(why, "/dev/kfd");
-    remark_on_variable(why, "HIP_VISIBLE_DEVICES");
-    remark_on_variable(why, "ROCR_VISIBLE_DEVICES");
-    remark_on_variable(why, "CUDA_VISIBLE_DEVICES");
+    struct text fork;
+
+    check_code_in_use(why, &hip_loader);
+    check_host_stub(why);
+    if (why->code == NO_DEVICE || why->code == INVALID_DEVICE || why->code == NOT_INITIALIZED ||
+        (why->code == INVALID_VALUE && names_a_device(why->call)))
+        check_devices(why);
+    if (why->rank && why->finding.length && strstr(why->finding.data, "gfx"))
+        remark_on_variable(why, "HSA_OVERRIDE_GFX_VERSION");
+    /* HIP has no code for this, and a child may fail in any way. */
+    text_start(&fork, MESSAGE_LIMIT);
+    if (!why->rank && first_use_tell_fork(&fork, "HIP"))
+        why_remark(why, "%s", fork.data);
+    text_free(&fork);
 }

@@ -83,7 +83,8 @@ static bool fits(const char *ours, const char *theirs)
         {"size_t", "^size_t$"},
         {"unsigned", "^unsigned int$"},
         {"uint32_t", "^(uint32_t|ze_init_flags_t)$"},
-        {"int", "^(int|CUdevice|.*MemcpyKind|nvJitLinkInputType|amd_comgr_.*_kind_t)$"},
+        {"int", "^(int|CUdevice|hipDevice_t|.*[Aa]ttr.*|.*MemcpyKind|nvJitLinkInputType|amd_comgr_."
+                "*_kind_t)$"},
         {"const char *", "^const char \\*(const)? ?$"},
         {"struct shape", "dim3$"},
         {"const struct shape *", "ze_group_count_t \\*$"},
@@ -128,6 +129,13 @@ static void assert_fields_match(const char *function, char *fields, char *types)
     }
 }
 
+/* Those that only a compiler's start-up code calls, and those of the libraries built on CUDA. */
+static bool is_in_other_header(const char *function)
+{
+    return strstr(function, "egisterF") || strstr(function, "RegisterVar") ||
+           strstr(function, "cublas") || strstr(function, "cudnn") || strstr(function, "nccl");
+}
+
 size_t assert_table_matches(const char *includes, const char *adapter)
 {
     char *rest = read_file(build_path(format("obj/adapters/%s/calls.h", adapter)));
@@ -142,7 +150,7 @@ size_t assert_table_matches(const char *includes, const char *adapter)
         if (types)
             assert_fields_match(function, fields, types);
         found += types != NULL;
-        missing += !types;
+        missing += !types && !is_in_other_header(function);
     }
     ck_assert_uint_gt(found, 20);
     return missing;

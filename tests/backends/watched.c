@@ -124,9 +124,18 @@ static void hide_any_driver(void)
     setenv("LD_LIBRARY_PATH", scratch_path(""), 1);
 }
 
-TEST(static_runtime_with_no_driver_is_said_to_be_unwatched)
+TEST(static_runtime_with_no_driver_is_a_failure)
 {
     hide_any_driver();
+    assert_caught(watch(STATIC_RUNTIME), "cudart: cudaErrorInsufficientDriver (35)");
+}
+END_TEST
+
+TEST(static_runtime_whose_driver_is_found_but_does_not_load_is_said_to_be_unwatched)
+{
+    must_run(format("echo 'int absent(void), (*needed)(void) = absent;' | cc -shared -x c - -o %s",
+                    scratch_path("libcuda.so.1")));
+    setenv("LD_LIBRARY_PATH", scratch_path(""), 1);
     assert_caught(watch(STATIC_RUNTIME), "cuda is not watched: a statically linked runtime");
 }
 END_TEST

@@ -27,7 +27,8 @@ TEST(shared_runtime_gives_the_programs_own_call)
 
     ck_assert_str_eq(outcome.out, "100 100\n");
     assert_contains(outcome.err, "cudaMalloc: cudaErrorNoDevice (100)");
-    assert_contains(outcome.err, "CUDA_VISIBLE_DEVICES is \"-1\"; called with size 4096");
+    assert_contains(outcome.err,
+                    "CUDA_VISIBLE_DEVICES is \"-1\", which hides every GPU; called with size 4096");
     ck_assert_uint_eq(count_of(outcome.err, "\n"), 1);
 }
 END_TEST

@@ -57,3 +57,18 @@ ALIAS(refuse, hsa_ext_image_export);
 ALIAS(refuse, hsa_ext_image_import);
 ALIAS(refuse, hsa_ext_sampler_create);
 ALIAS(refuse, hsa_ext_sampler_destroy);
+
+/* HIP 6 imports these too. */
+ALIAS(refuse, hsa_amd_memory_async_copy_on_engine);
+ALIAS(accept, hsa_amd_memory_copy_engine_status);
+ALIAS(refuse, hsa_amd_vmem_address_free);
+ALIAS(refuse, hsa_amd_vmem_address_reserve);
+ALIAS(refuse, hsa_amd_vmem_export_shareable_handle);
+ALIAS(refuse, hsa_amd_vmem_get_access);
+ALIAS(refuse, hsa_amd_vmem_handle_create);
+ALIAS(refuse, hsa_amd_vmem_handle_release);
+ALIAS(refuse, hsa_amd_vmem_import_shareable_handle);
+ALIAS(refuse, hsa_amd_vmem_map);
+ALIAS(refuse, hsa_amd_vmem_set_access);
+ALIAS(refuse, hsa_amd_vmem_unmap);
+ALIAS(refuse, hsa_executable_iterate_symbols);

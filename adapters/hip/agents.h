@@ -1,0 +1,18 @@
+/* The GPUs that HIP has, as HSA beneath it tells them. HIP itself is not asked, since each of its
+ * functions changes what hipGetLastError returns. */
+#ifndef ADAPTERS_HIP_AGENTS_H
+#define ADAPTERS_HIP_AGENTS_H
+
+#include "gpu/code_checks.h"
+#include "gpu/visible.h"
+
+#define HSA_LIBRARY "libhsa-runtime64"
+
+extern const struct code_loader hip_loader;
+
+/* The variable by which HIP chooses among HSA's GPUs. `present` is 0 until HSA has started. */
+struct visibility agents_visibility(void);
+/* How many GPUs that leaves. */
+int agents_count_devices(void);
+
+#endif

@@ -1,0 +1,153 @@
+/* A hipcc program on AMD's real runtime, over the model of HSA. It is built for gfx900 and gfx1030.
+ * `watch` also shows that hipGetLastError is left as it was. */
+#include "setup/support.h"
+
+#include <unistd.h>
+
+#define MODULE build_path("tests/hip-kernels.co")
+
+/* Round 0 of a test is on HIP 5, and round 1 on HIP 6. */
+static char *program(int round, const char *arguments)
+{
+    const char *path = build_path(round ? "tests/hip-6-mistakes" : "tests/hip-mistakes");
+
+    if (access(path, X_OK) != 0)
+        skip_test("a hipcc program on HIP 6; run make deps-optional");
+    return format("%s %s", path, arguments);
+}
+
+static char *on_model(int round, const char *settings, const char *arguments)
+{
+    return watch(
+        format("LD_PRELOAD=%s %s", build_path("tests/hsa-model/libhsa-runtime64.so.1"), settings),
+        program(round, arguments));
+}
+
+TEST_EACH(good_program_is_quiet, 2)
+{
+    ck_assert_str_eq(on_model(_i, "MODEL_ARCH=gfx1030", "launch"), "");
+    ck_assert_str_eq(on_model(_i, "", format("module %s fill_rows", MODULE)), "");
+}
+END_TEST
+
+TEST_EACH(gpu_with_no_code_is_told_whether_or_not_hip_aborts, 2)
+{
+    char *report = on_model(_i, "MODEL_ARCH=gfx1031", "launch");
+
+    assert_contains(report, _i ? "is gfx1031, but kernel 'image::sharpen' in /"
+                               : "is gfx1031, but the image in /");
+    assert_contains(report, "mistakes has code for gfx1030, gfx900 only");
+    assert_contains(report, "HSA_OVERRIDE_GFX_VERSION=10.3.0");
+    assert_one_failure(report);
+}
+END_TEST
+
+TEST_EACH(other_gpu_that_has_code_is_pointed_out, 2)
+{
+    const char *two = "MODEL_DEVICES=2 MODEL_ARCH=gfx90c,gfx1030";
+
+    assert_contains(on_model(_i, two, "launch"), "is gfx1030, which it has code for");
+    ck_assert_str_eq(on_model(_i, format("%s HIP_VISIBLE_DEVICES=1", two), "launch"), "");
+}
+END_TEST
+
+TEST_EACH(image_with_no_code_is_told, 2)
+{
+    char *report = on_model(_i, "MODEL_ARCH=gfx1030", format("data %s", MODULE));
+
+    assert_contains(report, "has code for gfx900 only");
+    assert_one_failure(report);
+}
+END_TEST
+
+/* HIP 6.3 aborts by itself on any file that it opens and cannot load. */
+TEST(file_with_no_code_is_named)
+{
+    char *report = on_model(0, "MODEL_ARCH=gfx1030", format("module %s fill_rows", MODULE));
+
+    assert_contains(report, format("but %s has code for gfx900 only", MODULE));
+    assert_one_failure(report);
+}
+END_TEST
+
+TEST(library_that_is_loaded_later_is_told_before_the_abort)
+{
+    assert_contains(
+        on_model(0, "MODEL_ARCH=gfx1030", format("plugin %s", build_path("tests/hip-plugin.so"))),
+        "hip-plugin.so has code for gfx900 only");
+}
+END_TEST
+
+TEST_EACH(file_that_is_no_module_is_described, 2)
+{
+    assert_contains(on_model(_i, "", "module absent.co"), "absent.co cannot be opened");
+    assert_contains(on_model(_i, "", _i ? "data " KERNELS : "module " KERNELS), "is source code");
+}
+END_TEST
+
+TEST_EACH(missing_kernel_gets_the_nearest_name, 2)
+{
+    assert_contains(on_model(_i, "", format("module %s fillRows", MODULE)),
+                    "the nearest is 'fill_rows'");
+    assert_contains(on_model(_i, "", format("module %s sharpen", MODULE)),
+                    "'image::sharpen' under the mangled name '_ZN5image7sharpenEPi'");
+}
+END_TEST
+
+TEST_EACH(what_was_not_registered_is_told, 2)
+{
+    assert_contains(on_model(_i, "", "host"), "is no __global__ function");
+    assert_contains(on_model(_i, "", "string"), "it is the string \"totals\"");
+}
+END_TEST
+
+TEST_EACH(ordinal_is_set_against_what_the_variables_leave, 2)
+{
+    assert_contains(
+        on_model(_i, "MODEL_DEVICES=4 HIP_VISIBLE_DEVICES=1,3 CUDA_VISIBLE_DEVICES=0", "device 3"),
+        "2 devices, numbered 0 and 1, as HIP_VISIBLE_DEVICES is \"1,3\"; the GPU that it "
+        "lists as 3 is device 1 here");
+    assert_contains(on_model(_i, "MODEL_DEVICES=4 'CUDA_VISIBLE_DEVICES=0, 1'", "device 1"),
+                    "CUDA_VISIBLE_DEVICES is \"0, 1\"; the list ends early, as \" 1\" is neither");
+}
+END_TEST
+
+TEST_EACH(variable_that_hides_every_gpu_is_the_only_cause, 2)
+{
+    char *report = on_model(_i, "MODEL_DEVICES=2 HIP_VISIBLE_DEVICES=2", "count");
+
+    assert_contains(report, "hides every GPU: \"2\" is not among the 2 GPUs");
+    assert_lacks(report, "/dev/kfd");
+    assert_contains(on_model(_i, "MODEL_DEVICES=0 ROCR_VISIBLE_DEVICES=", "count"),
+                    "ROCR_VISIBLE_DEVICES is \"\", which hides every GPU");
+}
+END_TEST
+
+TEST_EACH(gpu_that_hip_does_not_know_is_named, 2)
+{
+    assert_contains(on_model(_i, "MODEL_ARCH=gfx9999", "count"), "ROCr has a GPU that is gfx9999");
+}
+END_TEST
+
+TEST_EACH(copy_beyond_a_variable_tells_its_size, 2)
+{
+    char *report = on_model(_i, "", "overrun");
+
+    assert_contains(report, "variable 'totals'");
+    assert_contains(report, "16");
+}
+END_TEST
+
+/* This is on AMD's own HSA library. */
+TEST_EACH(forbidden_node_names_its_group, 2)
+{
+    const char *forbid = "install -D -m 660 -o nobody -g video /dev/null";
+    char *report = watch_on_machine(_i ? format("touch /dev/kfd; %s /dev/dri/renderD128", forbid)
+                                       : format("%s /dev/kfd", forbid),
+                                    "", program(0, "count"));
+
+    assert_contains(report,
+                    _i ? "/dev/dri/renderD128 cannot be opened" : "/dev/kfd cannot be opened");
+    assert_contains(report, "the group 'video', which this process is not in");
+}
+END_TEST
