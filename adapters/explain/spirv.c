@@ -61,8 +61,8 @@ static OUT_OF_LINE bool check_instructions(struct why *why, int64_t code, const 
                        in_function ? "inside a function" : "before any OpMemoryModel");
 }
 
-bool check_spirv(struct why *why, int64_t code, const char *name, const void *module,
-                 const char *length_name, size_t length)
+bool check_is_spirv(struct why *why, int64_t code, const char *name, const void *module,
+                    const char *length_name, size_t length)
 {
     uint32_t magic = 0;
 
@@ -75,15 +75,26 @@ bool check_spirv(struct why *why, int64_t code, const char *name, const void *mo
                            "%s (%s) is not SPIR-V: it does not begin with the magic number "
                            "0x07230203",
                            name, as_content(why, module, length));
-    if (length % WORD)
-        return why_broken(why, code, "%s %zu is not a whole number of 4-byte SPIR-V words",
-                          length_name, length);
-    if (magic != MAGIC)
+    return length % WORD &&
+           why_broken(why, code, "%s %zu is not a whole number of 4-byte SPIR-V words", length_name,
+                      length);
+}
+
+bool check_spirv(struct why *why, int64_t code, const char *name, const void *module,
+                 const char *length_name, size_t length)
+{
+    uint32_t magic;
+
+    if (check_is_spirv(why, code, name, module, length_name, length))
+        return true;
+    if (length < WORD || !peek(&magic, module, WORD))
+        return false;
+    if (__builtin_bswap32(magic) == MAGIC)
         return why_suspect(why, code,
                            "%s is SPIR-V in the other byte order (endianness), which not every "
                            "driver takes: its magic number reads 0x03022307",
                            name);
-    return check_instructions(why, code, name, module, length);
+    return magic == MAGIC && check_instructions(why, code, name, module, length);
 }
 
 /* OpEntryPoint has an execution model, a function, and then the name. */

@@ -8,6 +8,9 @@
  * and `length_name` are those of the parameters. Returns whether a finding is now the best. */
 bool check_spirv(struct why *why, int64_t code, const char *name, const void *module,
                  const char *length_name, size_t length);
+/* The part of that which looks only at the length and the magic number. */
+bool check_is_spirv(struct why *why, int64_t code, const char *name, const void *module,
+                    const char *length_name, size_t length);
 /* Appends the names of the entry points, as a list for nearest.h. Returns false if the module could
  * not be read far enough to know them all. */
 bool spirv_list_entry_points(struct text *list, const void *module, size_t length);

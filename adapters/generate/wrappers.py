@@ -67,7 +67,9 @@ class Writer:
 
     def wrapper(self) -> Iterator[str]:
         function, status = self.function, status_parameter(self.function)
-        passed = ["&code" if each is status else f"arguments.{each.name}" for each in function.parameters]
+        passed = [
+            "&code" if each is status else f"arguments.{each.name}" for each in function.parameters
+        ]
         invoke = invocation(function, "call.target", passed)
         yield self.head("WRAPPER_CODE OUT_OF_LINE", "wrap")
         yield self.arguments()

@@ -1,9 +1,11 @@
 #include "base/setting.h"
-#include "capture.h"
+#include "checks/checks.h"
 #include "codes.h"
+#include "enable.h"
 #include "explain/explain.h"
-#include "layer/layer.h"
+#include "opencl/calls.h"
 #include "state/commands.h"
+#include "state/device_lists.h"
 #include "state/startup.h"
 
 #include <string.h>
@@ -27,7 +29,7 @@ static ur_result_t discover(void)
 
     ur_result_t result = driver_start(true);
 
-    if (result == UR_RESULT_SUCCESS && driver_add_platforms() == 0)
+    if (result == UR_RESULT_SUCCESS && track_platforms() == 0)
         result = decline_with(UR_RESULT_ERROR_UNINITIALIZED, tell_why_no_platform);
     driver_probing = was_probing;
     return result;
@@ -65,48 +67,16 @@ static ur_result_t set_option(const char *name, const char *value)
     return UR_RESULT_SUCCESS;
 }
 
-static void tell_check(struct text *detail, ur_failure_t *failure, cl_program program)
+static ur_result_t check_failed(const ur_failure_t *failure, const void *object)
 {
-    cl_platform_id platforms[MAX_PLATFORMS];
-    cl_uint count = driver_platforms(platforms);
-
-    if (count == 0) {
-        tell_why_no_platform(detail);
-        return;
-    }
-    driver_add_platforms();
-    if (count == 1)
-        failure->platform = (ur_platform_handle_t)platforms[0];
-    if (failure->native == CL_DEVICE_NOT_FOUND)
-        tell_all_devices(detail);
-    if (program && failure->native != CL_INVALID_PROGRAM)
-        failure->platform = (ur_platform_handle_t)tell_build_logs(detail, program);
-}
-
-static ur_result_t check_failed(const ur_failure_t *seen, const void *object)
-{
-    ur_failure_t failure = *seen;
-    bool was_probing = driver_probing;
-    struct text detail;
-
-    text_start(&detail, MESSAGE_LIMIT);
-    driver_probing = true;
-    if (driver_start(false) == UR_RESULT_SUCCESS)
-        tell_check(&detail, &failure, (cl_program)object);
-    driver_probing = was_probing;
-
-    ur_result_t result =
-        ur_link.loader->fail(ur_link.adapter, &failure, detail.length ? detail.data : NULL);
-
-    text_free(&detail);
-    return result;
+    return explain_checked(&opencl_macro_explainer, failure, object);
 }
 
 static const ur_code_set_t code_set = {.name = "opencl",
                                        .call_prefix = "cl",
                                        .codes = opencl_codes,
                                        .count = OPENCL_CODE_COUNT,
-                                       .refusable_calls = refusable_calls,
+                                       .refusable_calls = opencl_cl_refusable,
                                        .default_injection = CL_OUT_OF_RESOURCES};
 
 static const ur_adapter_ops_t ops = {.abi = UR_ADAPTER_ABI,
@@ -120,8 +90,8 @@ static const ur_adapter_ops_t ops = {.abi = UR_ADAPTER_ABI,
                                      .native_is_pi = true,
                                      .discover = discover,
                                      .probe = probe,
-                                     .enable_capture = capture_enable,
-                                     .prepare_launch = capture_prepare_launch,
+                                     .enable_capture = enable_capture,
+                                     .prepare_launch = prepare_launch,
                                      .set_option = set_option,
                                      .check_failed = check_failed};
 

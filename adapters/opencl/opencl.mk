@@ -8,6 +8,6 @@ else
 PRODUCTS += $(LIB)/urlast/liburlast_opencl.so
 $(LIB)/urlast/liburlast_opencl.so: private PART_LIBS += $(HOOK_CLIENT_LIBS)
 $(LIB)/urlast/liburlast_opencl.so: $(EXPLAIN) $(HOOK_CLIENT) adapters/opencl/opencl.map \
-		$(call objects,$(wildcard adapters/opencl/*.c adapters/opencl/*/*.c))
+		$(call described,opencl) $(call objects,$(wildcard adapters/opencl/*.c adapters/opencl/*/*.c))
 	$(link_module)
 endif

@@ -1,5 +1,5 @@
-/* The layer's cost on PoCL. Only one ICD loader can have the layer on, so a copy of the loader's
- * file, loaded with no layer, gives the bare calls on the same objects. */
+/* The layer's cost on PoCL. A copy of the ICD loader's file, loaded with no layer and under a name
+ * that the symbol hook does not know, gives the bare calls on the same objects. */
 #define CL_TARGET_OPENCL_VERSION 300
 #include "bench/harness.h"
 
@@ -124,7 +124,15 @@ static cl_program set_up(void)
     clSetKernelArg(ready, 1, sizeof(float), &(float){1});
     clSetKernelArg(ready, 2, sizeof(int), &(int){1});
     layered = bind(dlopen("libOpenCL.so.1", RTLD_NOW));
+    unsetenv("OPENCL_LAYERS");
     bare = bind(open_second_loader());
+
+    uint32_t failures;
+    uint64_t mark = urMarkHistory();
+
+    bare.release_event(NULL);
+    urGetHistory(mark, 0, NULL, &failures);
+    need(failures == 0, "keep the second loader from being watched");
     return program;
 }
 

@@ -1,7 +1,6 @@
 #include "fault_layer.h"
 
-#include "opencl/layer/core_calls.h"
-#include "opencl/layer/wrapper.h"
+#include "opencl/api/parameters.h"
 
 #include <string.h>
 
@@ -39,20 +38,15 @@ static bool strikes(const char *call)
     return true;
 }
 
-#define FAIL_STATUS return armed_code
-#define FAIL_QUERY return armed_code
-#define FAIL_MAKER return errcode_ret ? *errcode_ret = armed_code : 0, NULL
-#define FAIL_POINTER return NULL
-#define FAIL_NOTHING return
-#define DEFINE_FAULT(family, type, last_declared, last_named, name, ...) \
-    static type CL_API_CALL fault_##name(EACH(DECLARED, __VA_ARGS__) UNWRAP last_declared) \
-    { \
-        if (strikes(#name)) \
-            FAIL_##family; \
-        RETURN_##family next.name(EACH(NAMED, __VA_ARGS__) UNWRAP last_named); \
-    }
-#define DEFINE(shape, name, fields, ...) WITH_SHAPE(DEFINE_FAULT, shape, name, __VA_ARGS__)
-CORE_CALLS(DEFINE)
+static void *fail_through(cl_int *errcode_ret)
+{
+    if (errcode_ret)
+        *errcode_ret = armed_code;
+    return NULL;
+}
+
+/* Defines `faults`, with a function that may fail for each one in the dispatch table. */
+#include "faults.inc"
 
 /* Neither driver has USM, so each gets a stand-in, which marks its blocks with its initial. */
 static void *allocate_usm(char mark, size_t size, cl_int *code)
@@ -100,15 +94,12 @@ URLAST_API cl_int CL_API_CALL clInitLayer(cl_uint num_entries,
                                           cl_uint *num_entries_ret,
                                           const cl_icd_dispatch **layer_dispatch_ret)
 {
-#define INSTALL(shape, name, ...) .name = fault_##name,
-    static cl_icd_dispatch table = {CORE_CALLS(INSTALL)};
-
-    *num_entries_ret = sizeof table / sizeof(void *);
+    *num_entries_ret = sizeof faults / sizeof(void *);
     if (num_entries < *num_entries_ret)
         return CL_INVALID_VALUE;
     next = *target_dispatch;
-    table.clGetExtensionFunctionAddressForPlatform = find_extension;
-    *layer_dispatch_ret = &table;
+    faults.clGetExtensionFunctionAddressForPlatform = find_extension;
+    *layer_dispatch_ret = &faults;
     return CL_SUCCESS;
 }
 

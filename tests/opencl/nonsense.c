@@ -2,35 +2,23 @@
  * unread. The program would survive that, so it must survive the explanation. */
 #include "fixture.h"
 
+#include "opencl/api/parameters.h"
 #include "opencl/codes.h"
-#include "opencl/layer/core_calls.h"
-#include "opencl/layer/wrapper.h"
 
 #include <dlfcn.h>
 #include <sys/mman.h>
 
 enum { ROUNDS = 400, MOST_PARAMETERS = 16, WORDS = 12 };
 
-#define DEFINE_CALLER(family, type, last_declared, last_named, name, ...) \
-    static const struct parameter parameters_of_##name[] = {EACH(DESCRIBED, __VA_ARGS__)}; \
-    static void call_##name(const union value *values) \
-    { \
-        cl_int *errcode_ret __attribute__((unused)) = NULL; \
-        type(CL_API_CALL *function)(EACH(DECLARED, __VA_ARGS__) UNWRAP last_declared) = \
-            dlsym(RTLD_DEFAULT, #name); \
-        function(EACH(LOADED, __VA_ARGS__) UNWRAP last_named); \
-    }
-#define DEFINE(shape, name, fields, ...) WITH_SHAPE(DEFINE_CALLER, shape, name, __VA_ARGS__)
-CORE_CALLS(DEFINE)
-
-#define ROW(shape, name, ...) \
-    {#name, call_##name, parameters_of_##name, COUNT(parameters_of_##name)},
-static const struct function {
+struct caller {
     const char *name;
-    void (*call)(const union value *values);
-    const struct parameter *parameters;
+    void (*call)(const uintptr_t *values);
     size_t count;
-} functions[] = {CORE_CALLS(ROW)};
+    struct parameter parameters[MOST_PARAMETERS];
+};
+
+/* Defines `callers`, with one for each function in the dispatch table. */
+#include "callers.inc"
 
 static struct handle {
     enum kind kind;
@@ -95,28 +83,29 @@ static void *any_handle(enum kind kind)
     return below(12) ? handle->value : below(2) ? wild : NULL;
 }
 
-static union value any_value(const struct parameter *parameter, uintptr_t words[WORDS])
+static uintptr_t any_value(const struct parameter *parameter, uintptr_t words[WORDS])
 {
-    bool holds_handles = parameter->role == ROLE_LIST || parameter->role == ROLE_WAIT_LIST;
+    unsigned role = parameter->role;
+    bool holds_handles = role == ROLE_LIST || role == ROLE_WAIT_LIST;
 
-    if (parameter->role == ROLE_CONSTANT && below(2))
-        return (union value){.number = 0x1000 + below(0x300)};
-    if (parameter->role < ROLE_POINTER)
-        return (union value){.number = any_number()};
-    if (parameter->role == ROLE_HANDLE)
-        return (union value){.pointer = any_handle(parameter->detail)};
+    if (role == ROLE_STATUS)
+        return 0;
+    if (role == ROLE_CONSTANT && below(2))
+        return 0x1000 + below(0x300);
+    if (role < ROLE_POINTER || (role >= ROLE_FIRST_OWN && role < ROLE_TRIPLE))
+        return any_number();
+    if (role == ROLE_HANDLE)
+        return (uintptr_t)any_handle(parameter->detail);
     for (size_t i = 0; i < WORDS; i++)
         words[i] =
             holds_handles || !below(9) ? (uintptr_t)any_handle(parameter->detail) : any_number();
-    return (union value){.pointer = !below(9)                            ? wild
-                                    : below(parameter->required ? 9 : 2) ? words
-                                                                         : NULL};
+    return (uintptr_t)(!below(9) ? wild : below(parameter->required ? 9 : 2) ? words : NULL);
 }
 
 TEST(explaining_survives_any_arguments_and_code)
 {
     uintptr_t words[MOST_PARAMETERS][WORDS];
-    union value values[MOST_PARAMETERS];
+    uintptr_t values[MOST_PARAMETERS];
 
     install_drivers();
     enable_capture();
@@ -124,8 +113,7 @@ TEST(explaining_survives_any_arguments_and_code)
     add_handles(OCLGRIND);
     wild = mmap(NULL, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     srand48(1);
-    for (const struct function *function = functions; function < functions + COUNT(functions);
-         function++) {
+    for (const struct caller *function = callers; function < callers + COUNT(callers); function++) {
         /* These report no failure. */
         if (strstr(function->name, "FunctionAddress") || strcmp(function->name, "clSVMFree") == 0)
             continue;

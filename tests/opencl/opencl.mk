@@ -1,10 +1,17 @@
 PACKAGES += pocl-opencl-icd oclgrind piglit
 
 ifneq ($(HAVE_OPENCL),)
-$(OBJ)/tests/opencl/%: PART_FLAGS += -Iadapters
+$(OBJ)/tests/opencl/%: PART_FLAGS += -Iadapters -I$(OBJ)/tests/opencl
+$(OBJ)/tests/opencl/%.inc: tests/opencl/generate_calls.py \
+		$(wildcard adapters/opencl/*.txt adapters/generate/*.py)
+	$(call say,GEN) PYTHONPATH=adapters/generate python3 -B $< $* adapters/opencl/calls.txt >$@
+$(OBJ)/tests/opencl/fault_layer.o: $(OBJ)/tests/opencl/faults.inc
+$(OBJ)/tests/opencl/nonsense.o: $(OBJ)/tests/opencl/callers.inc
+
 OPENCL_FAULTS := $(BUILD)/tests/libopencl_faults.so
 OPENCL_LEAKY := $(BUILD)/tests/opencl-leaky
 OPENCL_PLAIN := $(BUILD)/tests/opencl-plain
+OPENCL_TOO_NEW := $(BUILD)/tests/opencl-too-new
 
 $(OPENCL_FAULTS): $(call objects,tests/opencl/fault_layer.c)
 	$(link_library)
@@ -12,7 +19,9 @@ $(OPENCL_PLAIN): $(call objects,tests/opencl/programs/plain.c)
 	$(link_program)
 $(BUILD)/tests/opencl-reloading: $(call objects,tests/opencl/programs/reloading.c)
 	$(call link)
-$(OPENCL_PLAIN) $(BUILD)/bench/opencl: private PART_LIBS += -lOpenCL
+$(OPENCL_TOO_NEW): $(call objects,tests/opencl/programs/too_new.c)
+	$(link_program)
+$(OPENCL_PLAIN) $(OPENCL_TOO_NEW) $(BUILD)/bench/opencl: private PART_LIBS += -lOpenCL
 
 $(OPENCL_LEAKY): $(call objects,tests/opencl/programs/leaky.c)
 	$(link_program)
@@ -23,7 +32,7 @@ $(eval $(call suite,opencl,$(filter-out $(addprefix %/,fault_layer.c exhaustion.
 $(eval $(call suite,opencl-memory,tests/opencl/exhaustion.c tests/opencl/fixture.c))
 $(BUILD)/tests/opencl $(BUILD)/tests/opencl-memory: $(OPENCL_FAULTS) $(OPENCL_CODES_OBJECT)
 $(BUILD)/tests/opencl $(BUILD)/tests/opencl-memory: private PART_LIBS += -lOpenCL -Wl,-rpath,'$$ORIGIN'
-test-opencl: $(OPENCL_PLAIN) $(BUILD)/tests/opencl-reloading
+test-opencl: $(OPENCL_PLAIN) $(OPENCL_TOO_NEW) $(BUILD)/tests/opencl-reloading
 test-opencl: private TEST_ENV += LSAN_OPTIONS=print_suppressions=0 TSAN_OPTIONS=atexit_sleep_ms=0
 test-opencl: $(if $(SANITIZE),,$(OPENCL_LEAKY))
 TESTS += opencl

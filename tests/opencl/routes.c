@@ -124,3 +124,23 @@ TEST(oclgrind_in_place_of_the_loader_is_captured)
     assert_contains(watched.err, "no device of type CL_DEVICE_TYPE_CUSTOM: platform 'Oclgrind'");
 }
 END_TEST
+
+TEST_EACH(call_that_oclgrind_sends_back_to_the_loader_loops_as_it_does_bare, 4)
+{
+    skip_if_sanitized("a sanitizer may keep GCC from making tail calls");
+    install_drivers();
+    ck_assert_int_eq(unlink(scratch_path("vendors/pocl.icd")), 0);
+
+    const char *command =
+        format("%s %s", build_path("tests/opencl-too-new"), _i / 2 ? "queue" : "timer");
+    struct outcome bare = run("%s", command);
+
+    ck_assert_str_eq(bare.out, "still in the call\n");
+    ck_assert_int_eq(urPrepareLaunch(adapter), UR_RESULT_SUCCESS);
+
+    struct outcome watched = run("%s %s", with_and_without_layer[_i % 2], command);
+
+    ck_assert_int_eq(watched.status, 0);
+    ck_assert_str_eq(watched.out, bare.out);
+}
+END_TEST

@@ -1,8 +1,7 @@
 #include "commands.h"
 
-#include "notes.h"
-#include "opencl/explain/explain.h"
-#include "opencl/layer/parameters.h"
+#include "late_failures.h"
+#include "null_results.h"
 #include "waiters.h"
 
 #include <string.h>
@@ -14,36 +13,27 @@ static THREAD_LOCAL bool in_event_callback;
  * waits has nothing to note. */
 static _Atomic size_t busy_queues;
 
-static cl_command_queue queue_of(const struct call *call)
+/* Whether the wait list may hold a user event, or depend on one. */
+static bool is_worth_following(const cl_event *wait_list)
 {
-    struct tracked buffer;
-
-    if (call->entry->parameters[0].role == ROLE_HANDLE)
-        return call->values[0].pointer;
-    if (call_number(call, "num_queues"))
-        return *(cl_command_queue *)call_pointer(call, "queues");
-    tracked_get(call_pointer(call, "command_buffer"), KIND_COMMAND_BUFFER, &buffer);
-    return buffer.parent;
+    return wait_list && waiters_possible();
 }
 
-static union value *event_result(const struct call *call)
+static cl_event *own_event(const struct call *call)
 {
-    return &call->values[call->entry->count - 1];
+    return (cl_event *)&call->note.pointer;
 }
 
-/* The wait list, if it may hold or depend on a user event. */
-static const union value *list_to_follow(const struct call *call)
+void commands_before(struct call *call, const cl_event *wait_list, cl_event **result)
 {
-    const union value *list = waiters_possible() ? call_with_role(call, ROLE_WAIT_LIST) : NULL;
-
-    return list && list->pointer ? list : NULL;
+    if (!*result && is_worth_following(wait_list))
+        *result = own_event(call);
 }
 
-void commands_before(struct call *call)
+void commands_before_launch(struct call *call, const cl_event *wait_list, cl_event **result)
 {
-    if (!event_result(call)->pointer &&
-        ((call->entry->launches && commands_sync) || list_to_follow(call)))
-        event_result(call)->pointer = &call->spare.event;
+    if (!*result && (commands_sync || is_worth_following(wait_list)))
+        *result = own_event(call);
 }
 
 /* This and the next three need the lock. */
@@ -77,12 +67,11 @@ static void note_complete(cl_event handle)
 }
 
 /* Fills in what the command takes from its kernel and its queue, and returns the queue. */
-static struct object *describe(const struct call *call, struct enqueued *command)
+static struct object *describe(struct enqueued *command, cl_kernel launched)
 {
-    bool is_launch = call->entry->launches;
+    bool is_launch = launched != NULL;
     struct object *queue = tracked_find(command->queue, KIND_QUEUE);
-    const struct facts *kernel =
-        is_launch ? facts_of(tracked_find(call->values[1].pointer, KIND_KERNEL)) : NULL;
+    const struct facts *kernel = is_launch ? facts_of(tracked_find(launched, KIND_KERNEL)) : NULL;
     struct facts *event = &command->facts;
 
     if (kernel)
@@ -130,59 +119,62 @@ static void finish_launch(const struct call *call, const struct enqueued *launch
     if (code == CL_SUCCESS && launch->event)
         code = ASK(cl_int, clGetEventInfo, launch->event, CL_EVENT_COMMAND_EXECUTION_STATUS);
     if (code < 0)
-        explain_failed_launch(call, queue.platform, &launch->facts.command, code);
+        report_failed_launch(call, queue.platform, &launch->facts.command, code);
     else
         note_waited(launch->queue, true);
 }
 
-static void follow(struct call *call, const cl_event *result)
+/* `launched` is NULL for a command that is no launch. */
+static void follow(const struct call *call, cl_command_queue handle, cl_kernel launched,
+                   struct events events)
 {
-    const union value *list = list_to_follow(call);
-    bool is_own = result == &call->spare.event;
+    bool is_own = events.result == own_event(call);
     struct enqueued command = {
-        .queue = queue_of(call),
-        .event = result ? *result : NULL,
-        .facts = {.kind = KIND_EVENT, .profiled = true, .command.call = call->entry->name}};
+        .queue = handle,
+        .event = events.result ? *events.result : NULL,
+        .facts = {.kind = KIND_EVENT, .profiled = true, .command.call = call->name}};
 
     objects_lock();
 
-    struct object *queue = describe(call, &command);
+    struct object *queue = describe(&command, launched);
 
     if (command.event && !is_own) {
         tracked_add(command.event, &command.facts, queue);
-        notes_forget_null_result(KIND_EVENT);
+        null_results_forget(KIND_EVENT);
     }
     objects_unlock();
-    if (list)
-        waiters_follow(list->pointer, (size_t)list[-1].number, &command);
-    if (call->entry->launches && commands_sync)
+    if (is_worth_following(events.wait_list))
+        waiters_follow(events.wait_list, events.wait_count, &command);
+    if (launched && commands_sync)
         finish_launch(call, &command);
     if (command.event && is_own)
         driver->clReleaseEvent(command.event);
 }
 
-void commands_enqueued(struct call *call)
+void commands_enqueued(const struct call *call, cl_command_queue queue, struct events events)
 {
-    const cl_event *result = event_result(call)->pointer;
-
-    if (result || call->entry->launches)
-        follow(call, result);
-    if (call->entry->launches || (!busy_queues && !waiters_gate_failed))
-        return;
-
-    const union value *blocking = call_with_role(call, ROLE_BLOCKING);
-
-    if (blocking && blocking->number) {
-        note_waited(call->values[0].pointer, false);
-        waiters_report(call, call->values[0].pointer);
-    }
+    if (events.result)
+        follow(call, queue, NULL, events);
 }
 
-void commands_finished(struct call *call)
+void commands_launched(const struct call *call, cl_command_queue queue, cl_kernel kernel,
+                       struct events events)
+{
+    follow(call, queue, kernel, events);
+}
+
+void commands_blocked(const struct call *call, cl_command_queue queue)
 {
     if (busy_queues)
-        note_waited(call->values[0].pointer, true);
-    waiters_report(call, call->values[0].pointer);
+        note_waited(queue, false);
+    waiters_report(call, queue);
+}
+
+void commands_finished(const struct call *call, cl_command_queue queue)
+{
+    if (busy_queues)
+        note_waited(queue, true);
+    waiters_report(call, queue);
 }
 
 static void note_all_complete(const cl_event *events, size_t count)
@@ -193,21 +185,18 @@ static void note_all_complete(const cl_event *events, size_t count)
     objects_unlock();
 }
 
-void commands_awaited(struct call *call)
+void commands_awaited(cl_uint count, const cl_event *events)
 {
-    if (busy_queues && call->values[1].pointer)
-        note_all_complete(call->values[1].pointer, (size_t)call->values[0].number);
+    if (busy_queues && events)
+        note_all_complete(events, count);
 }
 
-void commands_event_info(struct call *call)
+void commands_event_info(const struct call *call, cl_event event, cl_event_info name, void *answer)
 {
-    cl_event event = call->values[0].pointer;
-    const cl_int *status = call->values[3].pointer;
-
-    if (call->values[1].number == CL_EVENT_COMMAND_EXECUTION_STATUS && status &&
-        *status == CL_COMPLETE && busy_queues)
+    if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && answer && *(cl_int *)answer == CL_COMPLETE &&
+        busy_queues)
         note_all_complete(&event, 1);
-    waiters_event_info(call);
+    waiters_event_info(call, event, name, answer);
 }
 
 struct closure {
@@ -226,19 +215,18 @@ static void CL_CALLBACK run_closure(cl_event event, cl_int status, void *data)
     in_event_callback = nested;
 }
 
-void commands_before_callback(struct call *call)
+void commands_before_callback(struct call *call, event_callback *notify, void **user_data)
 {
-    union value *notify = &call->values[2];
-    struct closure *closure = commands_sync && notify->pointer ? malloc(sizeof *closure) : NULL;
+    struct closure *closure = commands_sync && *notify ? malloc(sizeof *closure) : NULL;
 
     if (!closure)
         return;
-    *closure = (struct closure){(event_callback)notify[0].pointer, notify[1].pointer};
-    notify[0].pointer = (void *)run_closure;
-    notify[1].pointer = call->spare.closure = closure;
+    *closure = (struct closure){*notify, *user_data};
+    *notify = run_closure;
+    *user_data = call->note.pointer = closure;
 }
 
-void commands_callback_failed(struct call *call)
+void commands_callback_failed(const struct call *call)
 {
-    free(call->spare.closure);
+    free(call->note.pointer);
 }

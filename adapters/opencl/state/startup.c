@@ -6,7 +6,7 @@
 
 #include <pthread.h>
 
-/* The lock of the table guards both. */
+/* The lock of the table of objects guards these two. */
 static size_t listings_under_way;
 static uint64_t lulls;
 

@@ -3,7 +3,7 @@
 #ifndef ADAPTERS_OPENCL_STATE_STARTUP_H
 #define ADAPTERS_OPENCL_STATE_STARTUP_H
 
-#include "opencl/driver.h"
+#include "opencl/api/driver.h"
 
 /* These go around each call that asks for devices. `platform` is NULL if it is not known. */
 void startup_begin_listing(void);

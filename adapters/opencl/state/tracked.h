@@ -6,32 +6,7 @@
 #define ADAPTERS_OPENCL_STATE_TRACKED_H
 
 #include "explain/objects.h"
-#include "opencl/driver.h"
-
-enum kind {
-    KIND_NONE,
-    KIND_PLATFORM,
-    KIND_DEVICE,
-    KIND_CONTEXT,
-    KIND_QUEUE,
-    KIND_MEMORY, /* any of the next three */
-    KIND_BUFFER,
-    KIND_IMAGE,
-    KIND_PIPE,
-    KIND_SAMPLER,
-    KIND_PROGRAM,
-    KIND_KERNEL,
-    KIND_EVENT,
-    KIND_COMMAND_BUFFER,
-    KIND_ALLOCATION, /* SVM or USM; its address is the handle */
-    KIND_MAPPING,    /* of a memory object; the mapped pointer is the handle */
-    KIND_COUNT
-};
-
-static inline bool kind_is_memory(enum kind kind)
-{
-    return kind >= KIND_MEMORY && kind <= KIND_PIPE;
-}
+#include "opencl/api/parameters.h"
 
 enum { KERNEL_NAME_SIZE = 128 };
 

@@ -1,6 +1,6 @@
 #include "waiters.h"
 
-#include "opencl/explain/explain.h"
+#include "late_failures.h"
 
 enum { MOST_PER_QUEUE = 16 };
 
@@ -82,7 +82,7 @@ void waiters_drop(struct waiter *waiters)
     }
 }
 
-/* Its user event has failed, so it goes to its queue, for the next wait to look at. */
+/* A waiter whose user event has failed goes to its queue, where the next wait finds it. */
 static void hand_to_queue(struct waiter *waiter)
 {
     cl_event event = reveal_pointer(waiter->event);
@@ -214,11 +214,11 @@ void waiters_report(const struct call *call, cl_command_queue queue)
 
         next = waiters->next;
         waiters->next = NULL;
-        /* One record a call: the first is the root cause. */
+        /* A call gets one record, and the first failure is the root cause. */
         if (status < 0 && !reported) {
             reported = true;
             mark_reported(event);
-            explain_ended_command(call, queue, &waiters->command, waiters->gate_status);
+            report_ended_command(call, queue, &waiters->command, waiters->gate_status);
         }
         if (status > CL_COMPLETE)
             hand_to_queue(waiters);
@@ -242,11 +242,8 @@ void waiters_reported(const struct tracked *event)
     }
 }
 
-void waiters_event_info(struct call *call)
+void waiters_event_info(const struct call *call, cl_event handle, cl_event_info name, void *answer)
 {
-    uint64_t name = call->values[1].number;
-    cl_event handle = call->values[0].pointer;
-    void *answer = call->values[3].pointer;
     struct tracked event;
 
     if (!answer)
@@ -254,22 +251,25 @@ void waiters_event_info(struct call *call)
     if (name == CL_EVENT_REFERENCE_COUNT && tracked_get(handle, KIND_EVENT, &event))
         *(cl_uint *)answer -= event.facts.holds;
     if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && *(cl_int *)answer < 0 &&
-        tracked_get(handle, KIND_EVENT, &event) && !event.facts.user_event && !event.facts.settled)
-        explain_polled(call, &event, *(cl_int *)answer);
+        tracked_get(handle, KIND_EVENT, &event) && !event.facts.user_event &&
+        !event.facts.settled) {
+        waiters_reported(&event);
+        report_polled_failure(call, &event, *(cl_int *)answer);
+    }
 }
 
-/* Before the call, because that wakes the threads which wait. */
-void waiters_before_user_status(struct call *call)
+/* A failure is noted before the call, because the call wakes the threads that wait for the event.
+ */
+void waiters_before_user_status(struct call *call, cl_event handle, cl_int status)
 {
-    cl_int status = (cl_int)call->values[1].number;
     struct waiter *waiters = NULL;
 
-    call->spare.mark = objects_newest_serial();
+    call->note.number = objects_newest_serial();
     if (status >= 0)
         return;
     objects_lock();
 
-    struct facts *event = facts_of(tracked_find(call->values[0].pointer, KIND_EVENT));
+    struct facts *event = facts_of(tracked_find(handle, KIND_EVENT));
 
     if (event && event->user_event && !event->settled) {
         waiters_gate_failed = true;
@@ -284,18 +284,18 @@ void waiters_before_user_status(struct call *call)
     }
 }
 
-void waiters_user_status_set(struct call *call)
+void waiters_user_status_set(const struct call *call, cl_event handle, cl_int status)
 {
     struct waiter *waiters = NULL;
 
     objects_lock();
 
-    struct object *object = tracked_find(call->values[0].pointer, KIND_EVENT);
+    struct object *object = tracked_find(handle, KIND_EVENT);
     struct facts *event = facts_of(object);
 
-    if (event && event->user_event && !event->settled && object->serial <= call->spare.mark) {
+    if (event && event->user_event && !event->settled && object->serial <= call->note.number) {
         event->settled = true;
-        event->status = (cl_int)call->values[1].number;
+        event->status = status;
         waiters_open_gates--;
         waiters = take_waiters(event);
     }

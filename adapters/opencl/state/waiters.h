@@ -1,10 +1,11 @@
 /* Commands that wait for a user event. If that fails, most drivers end them and still let clFinish
  * succeed, and some run them anyway. So for each user event the layer holds the event of the first
- * such command on each queue, until it knows what became of it. */
+ * such command on each queue, until it knows what became of it. Such a command is a "waiter", and
+ * its user event is its "gate". */
 #ifndef ADAPTERS_OPENCL_STATE_WAITERS_H
 #define ADAPTERS_OPENCL_STATE_WAITERS_H
 
-#include "opencl/layer/call.h"
+#include "tracked.h"
 
 /* A command that has just been enqueued. */
 struct enqueued {
@@ -37,9 +38,10 @@ void waiters_reported(const struct tracked *event);
 /* Releases the events of a list of waiters, and frees it. */
 void waiters_drop(struct waiter *waiters);
 
-/* Hooks for struct entry. */
-void waiters_before_user_status(struct call *call);
-void waiters_user_status_set(struct call *call);
-void waiters_event_info(struct call *call);
+/* These two go around clSetUserEventStatus. */
+void waiters_before_user_status(struct call *call, cl_event handle, cl_int status);
+void waiters_user_status_set(const struct call *call, cl_event handle, cl_int status);
+/* Takes urlast's own references out of a query's answer, and records a failure that it shows. */
+void waiters_event_info(const struct call *call, cl_event handle, cl_event_info name, void *answer);
 
 #endif

@@ -1,0 +1,91 @@
+#include "driver.h"
+
+#include "base/lock.h"
+#include "elf/library.h"
+#include "elf/loaded.h"
+#include "hook/hook.h"
+
+#include <string.h>
+
+static struct library icd_loader = LIBRARY("libOpenCL.so.1", "libOpenCL.so");
+static cl_icd_dispatch exported;
+static _Atomic(const cl_icd_dispatch *) beneath_layer;
+LOCK_DEFINE(lock);
+
+THREAD_LOCAL const cl_icd_dispatch *driver = &exported;
+THREAD_LOCAL bool driver_probing;
+
+void driver_note_layer(const cl_icd_dispatch *beneath)
+{
+    beneath_layer = beneath;
+}
+
+/* Some drivers export OpenCL's functions too. */
+static bool is_loader(const struct image *image, const void *unused)
+{
+    (void)unused;
+    return image_find_function(image, "clGetPlatformIDs") &&
+           (image_matches(image, "libOpenCL", strlen("libOpenCL")) ||
+            !image_find_function(image, "clIcdGetPlatformIDsKHR"));
+}
+
+/* Other threads read the table with no lock, so it is written only when the loader has changed. */
+static void bind(void **entry, const struct image *loader, const char *name)
+{
+    void *function = urlast_hook_unwrap(image_find_function(loader, name));
+
+    if (*entry != function)
+        *entry = function;
+}
+
+ur_result_t driver_start(bool load)
+{
+    struct image loader;
+    bool found = loaded_search(&loader, is_loader, NULL);
+
+    if (!found && beneath_layer) {
+        driver = beneath_layer;
+        return UR_RESULT_SUCCESS;
+    }
+    if (!found && load) {
+        ur_result_t result = library_open(&icd_loader);
+
+        if (result != UR_RESULT_SUCCESS)
+            return result;
+        found = loaded_search(&loader, is_loader, NULL);
+    }
+    if (!found)
+        return ur_link.loader->decline(UR_RESULT_ERROR_UNINITIALIZED,
+                                       "no OpenCL library is loaded");
+    lock_take(&lock);
+#define BIND(name) bind((void **)&exported.name, &loader, #name)
+    BIND(clGetPlatformIDs);
+    BIND(clGetPlatformInfo);
+    BIND(clGetDeviceIDs);
+    BIND(clGetDeviceInfo);
+    BIND(clGetProgramInfo);
+    BIND(clGetProgramBuildInfo);
+#undef BIND
+    lock_drop(&lock);
+    driver = &exported;
+    return UR_RESULT_SUCCESS;
+}
+
+cl_uint driver_platforms(cl_platform_id platforms[MAX_PLATFORMS])
+{
+    cl_uint count = 0;
+
+    if (driver->clGetPlatformIDs(MAX_PLATFORMS, platforms, &count) != CL_SUCCESS)
+        return 0;
+    return count < MAX_PLATFORMS ? count : MAX_PLATFORMS;
+}
+
+cl_uint driver_devices(cl_platform_id platform, cl_device_id devices[MAX_DEVICES])
+{
+    cl_uint count = 0;
+
+    if (driver->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES, devices, &count) !=
+        CL_SUCCESS)
+        return 0;
+    return count < MAX_DEVICES ? count : MAX_DEVICES;
+}

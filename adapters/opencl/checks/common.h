@@ -1,0 +1,114 @@
+/* What the checks of OpenCL share. */
+#ifndef ADAPTERS_OPENCL_CHECKS_COMMON_H
+#define ADAPTERS_OPENCL_CHECKS_COMMON_H
+
+#include "checks.h"
+#include "explain/phrases.h"
+#include "opencl/api/names.h"
+#include "opencl/state/tracked.h"
+
+/* What the call's handles show, as far as they are known. */
+struct surroundings {
+    bool doubtful_handle; /* one of them must not be given to the driver */
+    cl_platform_id platform;
+    cl_context context;
+    cl_command_queue queue;
+    /* The devices that the call is for: those that it or its queue names, or else its program's or
+     * its context's. There are none if that is not known. */
+    cl_device_id devices[MAX_DEVICES];
+    cl_uint device_count;     /* 0 also if one of them answers no query */
+    cl_uint devices_found;    /* how many there are even then, for their build logs */
+    const char *devices_name; /* for several */
+    /* The call's own arguments of these kinds, which may be dead. */
+    cl_program program;
+    cl_kernel kernel;
+    bool takes_queue, takes_kernel, takes_device_type;
+    cl_device_type device_type;
+};
+
+_Static_assert(sizeof(struct surroundings) <= SURROUNDINGS_SIZE, "struct why has no room for it");
+
+/* The handle if it is safe to query, and otherwise NULL. */
+static inline void *if_live(void *handle, enum kind kind)
+{
+    return is_live(handle, kind) ? handle : NULL;
+}
+
+static inline bool peek_triple(size_t copy[3], size_triple triple)
+{
+    return peek(copy, triple, 3 * sizeof *copy);
+}
+
+/* Whether drivers are known to give this call's code where the specification gives `code`. */
+bool is_substitute_code(const struct why *why, int64_t code);
+/* Whether the driver may be given work of urlast's own, beyond plain queries. */
+bool trials_are_safe(void);
+/* For a size past a limit, which drivers also report as a lack of memory. */
+int64_t size_limit_code(const struct why *why, int64_t code);
+
+/* A number or bit field that a device reports, or 0. */
+uint64_t device_number(cl_device_id device, cl_device_info name);
+/* 120 for OpenCL 1.2. */
+unsigned device_version(cl_device_id device);
+bool devices_lack_extension(const struct why *why, const char *extension);
+/* Over `why->around->devices`: the greatest value, and whether all of them lack the bits. */
+uint64_t devices_limit(const struct why *why, cl_device_info name);
+bool devices_lack(const struct why *why, cl_device_info name, uint64_t bits);
+
+/* Pieces of a message, as in explain/phrases.h. */
+const char *as_constant(struct why *why, uint64_t value);
+const char *as_flags(struct why *why, enum flag_set set, uint64_t flags);
+const char *as_devices(struct why *why);
+const char *as_device(struct why *why, cl_device_id device);
+const char *as_argument(struct why *why, cl_kernel kernel, cl_uint index);
+void tell_argument(struct why *why, struct text *text, const struct parameter *parameter);
+
+/* ---- Checks that several files share ---- */
+
+void check_handles(struct why *why);
+/* Returns whether the handle is live. `code` is the one that the call has for a bad one. */
+bool check_handle(struct why *why, const char *name, const void *handle, enum kind kind,
+                  int64_t code);
+void check_parameters(struct why *why);
+void check_flags(struct why *why, const char *name, enum flag_set set, uint64_t flags);
+void check_platforms(struct why *why);
+/* Appends the devices of every platform that is safe to ask, beginning with `first`, which is. */
+void tell_platforms(struct text *text, cl_platform_id first);
+
+/* Reports `value` if it is above the devices' limit `name`. */
+void check_limit(struct why *why, int64_t code, const char *what, uint64_t value,
+                 cl_device_info name);
+/* The same for an amount of memory, which drivers also report as a lack of it. */
+void check_memory_limit(struct why *why, int64_t code, const char *what, uint64_t value,
+                        cl_device_info name);
+/* Whether a number could be a constant of an extension that urlast does not know. */
+bool may_be_extension(uint64_t value);
+/* Reports a constant that is none of the standard ones, which `standard` names. */
+void report_constant(struct why *why, int64_t code, const char *name, uint64_t value,
+                     const char *standard);
+/* Reports that the devices lack `feature`, if their query `name` gives 0. Returns false if so. */
+bool check_feature(struct why *why, const char *feature, cl_device_info name);
+
+struct property_rule {
+    cl_uint key; /* 0 ends the rules */
+    uint64_t *value;
+};
+
+/* Checks the keys of the zero-ended list that is called `name`, whose elements have `width` bytes,
+ * and stores the values that it has. */
+void check_properties(struct why *why, const char *name, const void *list, size_t width,
+                      int64_t code, const struct property_rule *rules);
+
+/* That a pointer is NULL or inside an SVM or USM allocation. */
+void check_shared_pointer(struct why *why, const char *name, const void *pointer, int64_t code);
+
+enum { BUILD_STATUS_UNKNOWN = 1 };
+cl_build_status build_status(cl_program program, cl_device_id device);
+/* Appends the logs of those devices whose last build did not succeed. */
+void tell_failed_builds(struct text *text, cl_program program, const cl_device_id *devices,
+                        cl_uint count);
+/* Returns false, having said why, if the program has no executable. */
+bool check_built(struct why *why, cl_program program);
+void check_options(struct why *why, const char *given, bool compiles, bool links, const char *log);
+
+#endif

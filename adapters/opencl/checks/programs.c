@@ -1,0 +1,149 @@
+/* Making programs, and asking about them. */
+#include "common.h"
+
+#include "explain/content.h"
+#include "explain/nearest.h"
+#include "explain/spirv.h"
+
+void explain_source(struct why *why, cl_uint count, const char **strings)
+{
+    const char *string;
+
+    for (size_t i = 0; i < count && i < LONGEST_LIST; i++) {
+        if (!PEEK_ELEMENT(&string, strings, i))
+            return;
+        if (!string)
+            why_broken(why, CL_INVALID_VALUE, "strings[%zu] is NULL (count is %u)", i, count);
+    }
+}
+
+static void check_binary(struct why *why, const struct binaries *given, size_t i)
+{
+    const void *binary;
+    cl_device_id device, earlier;
+    size_t length;
+    cl_int status;
+
+    if (!PEEK_ELEMENT(&device, given->devices, i) || !PEEK_ELEMENT(&length, given->lengths, i) ||
+        !PEEK_ELEMENT(&binary, given->binaries, i))
+        return;
+    if (!binary)
+        why_broken(why, CL_INVALID_VALUE, "binaries[%zu] is NULL", i);
+    if (!length)
+        why_broken(why, CL_INVALID_VALUE, "lengths[%zu] is 0, so that binary is empty", i);
+    for (size_t j = 0; j < i; j++)
+        if (PEEK_ELEMENT(&earlier, given->devices, j) && earlier == device)
+            why_suspect(why, CL_INVALID_DEVICE, "device_list[%zu] repeats device_list[%zu]", i, j);
+
+    bool rejected = given->count == 1 ||
+                    (PEEK_ELEMENT(&status, given->statuses, i) && status == CL_INVALID_BINARY);
+
+    if (rejected && is_live(device, KIND_DEVICE))
+        why_suspect(why, CL_INVALID_BINARY,
+                    "binaries[%zu] (%s) is not a binary that %s accepts; if it comes from a cache, "
+                    "that may be stale, cut short, or written for another driver",
+                    i, as_content(why, binary, length), as_device(why, device));
+}
+
+void explain_binaries(struct why *why, const struct binaries *given)
+{
+    for (size_t i = 0; i < given->count && i < MAX_DEVICES; i++)
+        check_binary(why, given, i);
+}
+
+static void tell_device_lists(struct why *why, struct text *text, cl_device_info query)
+{
+    for (cl_uint i = 0; i < why->around->device_count; i++) {
+        size_t size;
+        char *list = ASK_ALLOCATED(&size, clGetDeviceInfo, why->around->devices[i], query);
+
+        if (list && *list)
+            text_append_format(text, "%s%s", text->length ? ";" : "", list);
+        free(list);
+    }
+}
+
+void explain_built_in_kernels(struct why *why, const char *kernel_names)
+{
+    struct text wanted, offered;
+
+    text_start(&wanted, MESSAGE_LIMIT);
+    text_start(&offered, MESSAGE_LIMIT);
+    tell_device_lists(why, &offered, CL_DEVICE_BUILT_IN_KERNELS);
+
+    bool readable = peek_string(&wanted, kernel_names);
+    const char *name = wanted.data;
+
+    if (readable && !name[strspn(name, "; ")])
+        why_broken(why, CL_INVALID_VALUE, "kernel_names names no kernel");
+    for (size_t size; readable && why->around->device_count && *(name += strspn(name, "; "));
+         name += size) {
+        size = strcspn(name, "; ");
+        if (!list_has_name(offered.data, name, size))
+            why_broken(why, CL_INVALID_VALUE, "%s has no built-in kernel '%.*s'; it has %s",
+                       as_devices(why), (int)size, name, offered.length ? offered.data : "none");
+    }
+    text_free(&wanted);
+    text_free(&offered);
+}
+
+static bool check_il_support(struct why *why)
+{
+    struct text versions;
+
+    text_start(&versions, MESSAGE_LIMIT);
+    tell_device_lists(why, &versions, CL_DEVICE_IL_VERSION);
+
+    bool lacks_il = why->around->device_count && !versions.length;
+
+    if (lacks_il)
+        why_broken(why, CL_INVALID_OPERATION,
+                   "%s does not support SPIR-V or any other IL (CL_DEVICE_IL_VERSION is empty)",
+                   as_devices(why));
+    text_free(&versions);
+    return !lacks_il;
+}
+
+void explain_il(struct why *why, const void *il, size_t length)
+{
+    check_is_spirv(why, CL_INVALID_VALUE, "il", il, "length", length);
+    /* A driver that takes no IL has not failed for anything inside the module. */
+    if (check_il_support(why))
+        check_spirv(why, CL_INVALID_VALUE, "il", il, "length", length);
+}
+
+void explain_release_callback(struct why *why)
+{
+    if (why->around->device_count && device_version(why->around->devices[0]) != 220)
+        why_suspect(why, CL_INVALID_OPERATION,
+                    "%s does not support program release callbacks, which only OpenCL 2.2 requires",
+                    as_devices(why));
+}
+
+void explain_specialization(struct why *why, cl_program handle, cl_uint spec_id)
+{
+    struct tracked program;
+
+    if (!tracked_get(handle, KIND_PROGRAM, &program))
+        return;
+    if (program.facts.command.call && !strstr(program.facts.command.call, "WithIL"))
+        why_broken(why, CL_INVALID_PROGRAM,
+                   "program came from %s, and only one from clCreateProgramWithIL (SPIR-V) has "
+                   "specialization constants",
+                   program.facts.command.call);
+    check_il_support(why);
+    why_suspect(why, CL_INVALID_SPEC_ID,
+                "the program's module has no specialization constant with spec_id %u", spec_id);
+}
+
+void explain_program_info(struct why *why, cl_program program, cl_uint name)
+{
+    bool needs_executable = name == CL_PROGRAM_NUM_KERNELS || name == CL_PROGRAM_KERNEL_NAMES ||
+                            name == CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT ||
+                            name == CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT;
+
+    /* PoCL calls a live program invalid when asked for its log or binaries too early. */
+    if (is_live(program, KIND_PROGRAM) && (needs_executable || why->code == CL_INVALID_PROGRAM) &&
+        why->code != CL_INVALID_VALUE && !check_built(why, program))
+        text_append_format(&why->finding, " (asking for %s)", as_constant(why, name));
+}

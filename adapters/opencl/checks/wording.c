@@ -1,0 +1,68 @@
+/* OpenCL's constants, flags, devices and arguments as pieces of a message. */
+#include "common.h"
+
+const char *as_constant(struct why *why, uint64_t value)
+{
+    const char *name = name_of_constant(value);
+
+    return name ? name : phrase(why, "%#" PRIx64, value);
+}
+
+const char *as_flags(struct why *why, enum flag_set set, uint64_t flags)
+{
+    struct text names;
+
+    text_start(&names, MESSAGE_LIMIT);
+    tell_flags(&names, set, flags);
+
+    const char *result = phrase(why, "%s", names.data);
+
+    text_free(&names);
+    return result;
+}
+
+const char *as_device(struct why *why, cl_device_id device)
+{
+    char name[PHRASE_SIZE] = "";
+
+    driver->clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name - 1, name, NULL);
+    return phrase(why, "device '%.200s'", name);
+}
+
+const char *as_devices(struct why *why)
+{
+    return why->around->device_count == 1 ? as_device(why, why->around->devices[0])
+                                          : why->around->devices_name;
+}
+
+/* Returns false if the sizes cannot be read. */
+static bool tell_sizes(struct why *why, struct text *text, const struct parameter *parameter)
+{
+    size_t sizes[3];
+    uint64_t count = parameter->role == ROLE_RANGE
+                         ? call_value(why->call, call_find_role(why->call, ROLE_WORK_DIM))
+                         : COUNT(sizes);
+
+    if (count < 1 || count > COUNT(sizes) ||
+        !peek(sizes, call_address(why->call, parameter), (size_t)count * sizeof *sizes))
+        return false;
+    text_append_format(text, "{%s}", as_sizes(why, sizes, (size_t)count, ", "));
+    return true;
+}
+
+void tell_argument(struct why *why, struct text *text, const struct parameter *parameter)
+{
+    uint64_t value = call_value(why->call, parameter);
+    bool holds_sizes = parameter->role == ROLE_TRIPLE || parameter->role == ROLE_RANGE;
+
+    if (parameter->role == ROLE_CONSTANT)
+        text_append_string(text, as_constant(why, value));
+    else if (parameter->role == ROLE_FLAGS)
+        tell_flags(text, parameter->detail, value);
+    else if (parameter->role == ROLE_WORK_DIM)
+        text_append_string(text, as_size(why, value));
+    else if (!value)
+        text_append_string(text, "NULL");
+    else if (!holds_sizes || !tell_sizes(why, text, parameter))
+        text_append_format(text, "%p", call_address(why->call, parameter));
+}

@@ -1,0 +1,45 @@
+#include "mappings.h"
+
+/* Needs the lock. A mapping has a reference for each time that its pointer was given out. */
+static void add_mapping(struct object *memory, const void *pointer, const struct mapping *added)
+{
+    struct object *mapping = tracked_find(pointer, KIND_MAPPING);
+
+    if (mapping && mapping->parent.target == memory) {
+        objects_retain(mapping);
+        if (memcmp(mapping_of(mapping), added, sizeof *added) != 0)
+            mapping_of(mapping)->size = 0;
+        return;
+    }
+    /* A buffer and its sub-buffer can be mapped at one address, and the table holds only one. */
+    if (mapping)
+        facts_of(mapping->parent.target)->lost_mappings = true;
+    if (!objects_add(KIND_MAPPING, (uintptr_t)pointer, (struct object_tie){memory, TIE_PART_OF},
+                     added, sizeof *added))
+        facts_of(memory)->lost_mappings = true;
+}
+
+void track_map(cl_mem handle, const void *pointer, struct mapping added)
+{
+    objects_lock();
+
+    struct object *memory = tracked_find(handle, KIND_MEMORY);
+
+    if (memory)
+        add_mapping(memory, pointer, &added);
+    objects_unlock();
+}
+
+void track_unmap(cl_mem handle, const void *pointer)
+{
+    objects_lock();
+
+    struct object *memory = tracked_find(handle, KIND_MEMORY);
+    struct object *mapping = tracked_find(pointer, KIND_MAPPING);
+
+    if (memory && mapping && mapping->parent.target == memory) {
+        facts_of(memory)->unmapped = disguise_pointer(pointer);
+        objects_release(mapping);
+    }
+    objects_unlock();
+}

@@ -1,0 +1,46 @@
+#include "references.h"
+
+#include "new_objects.h"
+#include "waiters.h"
+
+void track_retain(void *handle, enum kind kind)
+{
+    objects_lock();
+
+    struct object *object = tracked_find(handle, kind);
+
+    if (object)
+        objects_retain(object);
+    objects_unlock();
+    if (!object)
+        track_adopted(handle, kind);
+}
+
+void track_before_release(struct call *call)
+{
+    call->note.number = objects_newest_serial();
+}
+
+void track_release(const struct call *call, const void *handle, enum kind kind)
+{
+    struct waiter *waiters = NULL;
+
+    objects_lock();
+
+    struct object *object = tracked_find(handle, kind);
+
+    if (object && object->serial <= call->note.number) {
+        if (object->references == 1 && (facts_of(object)->holds || facts_of(object)->waiters))
+            waiters = waiters_before_last_release(object);
+        objects_release(object);
+    }
+    objects_unlock();
+    if (waiters)
+        waiters_drop(waiters);
+}
+
+void track_frees(const struct call *call, cl_uint count, void *const *pointers)
+{
+    for (size_t i = 0; pointers && i < count; i++)
+        track_release(call, pointers[i], KIND_ALLOCATION);
+}

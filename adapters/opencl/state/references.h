@@ -1,0 +1,15 @@
+/* Follows the program's retains, releases and frees. */
+#ifndef ADAPTERS_OPENCL_STATE_REFERENCES_H
+#define ADAPTERS_OPENCL_STATE_REFERENCES_H
+
+#include "tracked.h"
+
+void track_retain(void *handle, enum kind kind);
+
+/* The driver may give a released handle to another thread at once. So this notes the newest object
+ * before the call, and the next two leave newer ones alone. */
+void track_before_release(struct call *call);
+void track_release(const struct call *call, const void *handle, enum kind kind);
+void track_frees(const struct call *call, cl_uint count, void *const *pointers);
+
+#endif

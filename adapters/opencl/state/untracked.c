@@ -1,0 +1,48 @@
+#include "untracked.h"
+
+#include "base/base.h"
+#include "explain/objects.h"
+
+#include <string.h>
+
+static _Atomic bool objects_possible, arguments_possible;
+
+/* OpenCL's verbs say what a function can do. One with any other verb can do anything. */
+static const struct {
+    const char *prefix;
+    bool makes_objects;
+} never_setting_arguments[] = {
+    {"clGetICDLoaderInfo", false},
+    {"clIcd", false},
+    {"clGetKernel", false},
+    {"clGet", true},
+    {"clCreate", true},
+    {"clEnqueue", true},
+    {"clCommand", true},
+    {"clRetain", true},
+    {"clRelease", true},
+};
+
+void untracked_note_function(const char *name)
+{
+    for (size_t i = 0; name && i < COUNT(never_setting_arguments); i++) {
+        const char *prefix = never_setting_arguments[i].prefix;
+
+        if (strncmp(name, prefix, strlen(prefix)) != 0)
+            continue;
+        if (never_setting_arguments[i].makes_objects)
+            objects_possible = true;
+        return;
+    }
+    objects_possible = arguments_possible = true;
+}
+
+bool untracked_objects_possible(void)
+{
+    return objects_possible || !objects_are_complete();
+}
+
+bool untracked_arguments_possible(void)
+{
+    return arguments_possible;
+}

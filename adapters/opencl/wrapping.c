@@ -1,0 +1,51 @@
+#include "wrapping.h"
+
+#include "checks/checks.h"
+#include "explain/explain.h"
+#include "state/null_results.h"
+
+static void run_step(void (*step)(struct call *call), struct call *call)
+{
+    KEEP_ERRNO;
+
+    step(call);
+}
+
+bool call_begin(struct call *call)
+{
+    if (UR_INJECTING(ur_link) && !driver_probing && call_refuse(call)) {
+        KEEP_ERRNO;
+
+        null_results_add(call, "injected");
+        return false;
+    }
+    if (call->function->before)
+        run_step(call->function->before, call);
+    return true;
+}
+
+/* A `before` step may have put `call->note` in the place of a NULL. */
+static void restore_null_arguments(struct call *call)
+{
+    for (size_t i = 0; i < call->function->count; i++)
+        if (call_address(call, &call->function->parameters[i]) == &call->note)
+            call_set_value(call, &call->function->parameters[i], 0);
+}
+
+static OUT_OF_LINE void end_in_failure(struct call *call)
+{
+    restore_null_arguments(call);
+    if (call->function->failed)
+        run_step(call->function->failed, call);
+    call->code_set = urGetAdapterOps()->code_sets;
+    if (!driver_probing)
+        explain_failure(&opencl_explainer, call);
+}
+
+void call_end(struct call *call)
+{
+    if (UNLIKELY(call->code != CL_SUCCESS || (call->function->no_code && !call->result)))
+        end_in_failure(call);
+    else if (call->function->after)
+        run_step(call->function->after, call);
+}

@@ -1,0 +1,42 @@
+/* Where each wrapped call begins and ends. The wrappers themselves are generated from calls.txt:
+ * look for wrap_clCreateBuffer and the like in opencl/calls.c of the build folder. None of these
+ * changes errno. */
+#ifndef ADAPTERS_OPENCL_WRAPPING_H
+#define ADAPTERS_OPENCL_WRAPPING_H
+
+#include "api/parameters.h"
+#include "explain/wrapper.h"
+
+/* Runs before the driver is called. Returns false, with the code set, if fault injection fails the
+ * call; the driver and call_end are then left out. */
+bool call_begin(struct call *call);
+/* Runs once the driver has returned. It notes what a success did, or explains a failure. */
+void call_end(struct call *call);
+
+/* Whether a row marked `quick` may leave out call_begin, and call_end unless it fails. */
+static inline bool call_may_be_quick(void)
+{
+    return !UR_INJECTING(ur_link);
+}
+
+/* Oclgrind is a 1.2 driver, and for a newer function its table leads back into the ICD loader. The
+ * call then loops for ever, and must not use up the stack by going through a wrapper each time. */
+#define IS_NEWER_THAN_1_2(name) \
+    (offsetof(cl_icd_dispatch, name) >= \
+     offsetof(cl_icd_dispatch, clCreateCommandQueueWithProperties))
+
+/* For a call that fills an array with handles: asks for their number, if the program does not. */
+static inline void ask_for_count(struct call *call, const void *array, cl_uint **count)
+{
+    if (array && !*count)
+        *count = &call->note.count;
+}
+
+static inline size_t count_written(const void *array, cl_uint capacity, const cl_uint *count)
+{
+    if (!array)
+        return 0;
+    return *count < capacity ? *count : capacity;
+}
+
+#endif
