@@ -72,8 +72,8 @@ static struct site *site_of(unsigned kind, const struct call *call)
 {
     const struct flight_services *flight = entries_open();
     uint64_t frames[FLIGHT_FRAMES];
-    size_t frame_count = flight && call ? flight->capture_stack(frames) : 0;
     uintptr_t caller = call ? (uintptr_t)call->caller : 0;
+    size_t frame_count = flight && call ? flight->capture_stack(caller, frames) : 0;
     const char *name = call ? call->name : "";
     uint64_t key = hash_number(hash_number(kind, caller), (uintptr_t)name);
 
@@ -332,7 +332,7 @@ void census_remark(struct why *why)
     objects_lock();
     for (unsigned kind = 0; kind < FLIGHT_KINDS; kind++)
         if (kinds_held[kind].count) {
-            text_append_string(&why->remarks, told++ ? ", " : "; alive: ");
+            text_append_string(&why->remarks, told++ ? ", " : "; " FLIGHT_CENSUS_LEAD);
             tell_amount(&why->remarks, kind, kinds_held[kind].count, kinds_held[kind].bytes);
         }
     if (told)

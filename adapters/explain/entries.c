@@ -1,6 +1,7 @@
 #include "explain/entries.h"
 
-#include <pthread.h>
+#include "base/lock.h"
+
 #include <string.h>
 #include <urlast/adapter.h>
 
@@ -33,10 +34,8 @@ static void forget_record(void)
     memset(first_free, 0, sizeof first_free);
 }
 
-__attribute__((constructor(START_MODULES))) static void follow_forks(void)
-{
-    pthread_atfork(NULL, NULL, forget_record);
-}
+/* It may be taken with the lock of the objects held. */
+LOCK_DEFINE_ORDERED(opening, START_LOADER, forget_record);
 
 void entries_set_kinds(const struct object_kind *kinds, size_t count)
 {
@@ -76,14 +75,15 @@ static void describe_backend(const struct flight_services *flight)
         kind->family = (uint8_t)kind_table[i].family;
         kind->is_range = kind_table[i].is_range;
         kind->is_queue = kind_table[i].is_queue;
+        kind->is_always_seen = kind_table[i].is_always_seen;
     }
     flight_publish(&entry->head, FLIGHT_BACKEND);
 }
 
-static OUT_OF_LINE const struct flight_services *try_to_open(void)
+static const struct flight_services *open_locked(void)
 {
     if (has_tried || !__atomic_load_n(&ur_link.adapter, __ATOMIC_ACQUIRE))
-        return NULL;
+        return services;
     has_tried = true;
 
     const ur_loader_services_t *loader = ur_link.loader;
@@ -97,9 +97,19 @@ static OUT_OF_LINE const struct flight_services *try_to_open(void)
     return services = flight;
 }
 
+static OUT_OF_LINE const struct flight_services *try_to_open(void)
+{
+    lock_take(&opening);
+
+    const struct flight_services *flight = open_locked();
+
+    lock_drop(&opening);
+    return flight;
+}
+
 const struct flight_services *entries_open(void)
 {
-    const struct flight_services *flight = LOAD_RELAXED(services);
+    const struct flight_services *flight = services;
 
     return LIKELY(flight) ? flight : try_to_open();
 }
@@ -124,20 +134,21 @@ static struct free_entry *take_free(size_t units)
     return entry;
 }
 
-void *entries_take(enum flight_type type, size_t size)
+void *entries_take_new(enum flight_type type, size_t size)
 {
     const struct flight_services *flight = entries_open();
+    struct flight_head *head = flight ? flight->take(type, size) : NULL;
 
-    if (!flight)
-        return NULL;
+    if (head)
+        head->backend = backend;
+    return head;
+}
 
-    struct free_entry *entry = type < FLIGHT_FIRST_VARIABLE_TYPE ? NULL : take_free(units_of(size));
+void *entries_take(enum flight_type type, size_t size)
+{
+    struct free_entry *entry = take_free(units_of(size));
 
-    if (!entry)
-        entry = flight->take(type, size);
-    if (entry)
-        entry->head.backend = backend;
-    return entry;
+    return entry ? entry : entries_take_new(type, size);
 }
 
 void entries_give_back(void *entry, size_t size)

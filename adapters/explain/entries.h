@@ -10,6 +10,7 @@ struct object_kind {
     unsigned family;  /* as in struct flight_kind */
     bool is_range;    /* its value is the address of its bytes */
     bool is_queue;
+    bool is_always_seen;
 };
 
 /* Call it from a constructor. `kinds` is indexed by kind, and kind 0 means none. */
@@ -32,9 +33,11 @@ static inline uint64_t entries_tick(void)
 /* Changes at a fork. Entries of an earlier epoch are safe to write, but nobody reads them. */
 extern HIDDEN unsigned entries_epoch;
 
-/* Opens the record if need be. Returns NULL if there is none. */
+/* Opens the record if need be. Returns NULL if there is none. This and the next need no lock. */
 const struct flight_services *entries_open(void);
-/* Returns an entry to fill in and publish, or NULL. Only its head is sure to be set. */
+/* Returns a zeroed entry to fill in and publish, or NULL. */
+void *entries_take_new(enum flight_type type, size_t size);
+/* The same, but it may be one that was given back, of which only the head is set. */
 void *entries_take(enum flight_type type, size_t size);
 /* For an entry of this epoch, or NULL. */
 void entries_give_back(void *entry, size_t size);

@@ -1,5 +1,6 @@
 #include "explain/explain.h"
 
+#include "explain/census.h"
 #include "explain/message.h"
 
 /* A search is too large for a small stack. One is kept in reserve, since running out of memory is a
@@ -36,6 +37,7 @@ static struct why *search(const struct explainer *explainer, const struct call *
     why->around = (struct surroundings *)why->surroundings_room;
     for_each_text(why, start_text);
     explainer->search(why);
+    census_remark(why);
     message_compose(why);
     return why;
 }

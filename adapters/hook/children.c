@@ -90,14 +90,32 @@ static int start(starter *really_start, struct child *child, char *const *enviro
     return start_at(AT_FDCWD, really_start, child, environment);
 }
 
+static uint32_t *_Atomic exec_count;
+static _Atomic pid_t counted_process;
+
+void urlast_hook_count_execs(uint32_t *count)
+{
+    exec_count = count;
+    counted_process = getpid();
+}
+
+/* A child of vfork shares the count with its parent. */
+static int count_exec(int step, int result)
+{
+    if (counted_process == getpid())
+        __atomic_fetch_add(exec_count, (uint32_t)step, __ATOMIC_RELAXED);
+    return result;
+}
+
 static int really_exec(char *const *environment, void *data)
 {
     const struct child *child = data;
 
+    count_exec(1, 0);
     if (!child->file)
-        return REAL(fexecve)(child->descriptor, child->arguments, environment);
-    return (child->search_path ? REAL(execvpe) : REAL(execve))(child->file, child->arguments,
-                                                               environment);
+        return count_exec(-1, REAL(fexecve)(child->descriptor, child->arguments, environment));
+    return count_exec(-1, (child->search_path ? REAL(execvpe) : REAL(execve))(
+                              child->file, child->arguments, environment));
 }
 
 static int exec_file(const char *file, bool search_path, char *const *arguments,
@@ -142,7 +160,9 @@ static int really_exec_at(char *const *environment, void *data)
     const struct child *child = data;
     execveat_function *real = urlast_hook_sibling(libc, "execveat");
 
-    return real(child->descriptor, child->path, child->arguments, environment, child->flags);
+    count_exec(1, 0);
+    return count_exec(
+        -1, real(child->descriptor, child->path, child->arguments, environment, child->flags));
 }
 
 static int watched_execveat(int descriptor, const char *path, char *const *arguments,

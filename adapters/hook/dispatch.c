@@ -5,6 +5,7 @@
 #include "hook/tables.h"
 
 static const int gate_closed = 0, gate_open = 1;
+static const uint64_t stopped_clock;
 
 static void plan_slot(struct hook_slot *slot)
 {
@@ -17,6 +18,8 @@ static void plan_slot(struct hook_slot *slot)
                                     __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
         return;
     }
+    if (slot->adapter->client->clock)
+        __atomic_store_n(&slot->clock, slot->adapter->client->clock, __ATOMIC_RELAXED);
     __atomic_store_n(&slot->data, plan.data, __ATOMIC_RELAXED);
     __atomic_store_n(&slot->watched, plan.watched, __ATOMIC_RELAXED);
     __atomic_store_n(&slot->pending, plan.pending, __ATOMIC_RELAXED);
@@ -45,13 +48,17 @@ static const void *before_call(struct hook_call *call)
     /* The call starts again, because only the plan says how many arguments to keep. */
     if (!__atomic_load_n(&slot->planned, __ATOMIC_ACQUIRE)) {
         plan_slot(slot);
+        if (client->note_caller)
+            client->note_caller(call->caller);
         return __atomic_load_n(&slot->entry, __ATOMIC_ACQUIRE);
     }
+    if (client->note_caller)
+        client->note_caller(call->caller);
     if (__atomic_load_n(slot->gate, __ATOMIC_ACQUIRE) && !is_inner(call) && client->intercept(call))
         return NULL;
     if (!client->finish)
         return slot->target;
-    if (frames_reserve())
+    if (frames_reserve(client->lend))
         return processor.past_gate;
     adapters_tell_unseen(slot->adapter, "there was no memory to follow a call");
     return slot->target;
@@ -69,6 +76,7 @@ void dispatch_prepare(struct hook_slot *slot)
 {
     slot->entry = processor.trampoline;
     slot->gate = &gate_open;
+    slot->clock = &stopped_clock;
     slot->before = before_call;
     slot->after = after_call;
 }
@@ -76,4 +84,9 @@ void dispatch_prepare(struct hook_slot *slot)
 int urlast_hook_frame_register(const void *address)
 {
     return address && address == processor.return_address ? processor.frame_register : -1;
+}
+
+void urlast_hook_forget_progress(void)
+{
+    frames_forget();
 }

@@ -66,6 +66,14 @@ struct hook_client {
     /* Code outside the backend is about to dlopen one of `libraries`, or to dlsym one of `lookups`.
      */
     void (*notice)(const char *name, const void *caller);
+
+    /* For the flight record. A call is stored with its slot for a key, the time on this clock, and
+     * the arguments that are in registers. */
+    const _Atomic uint64_t *clock;
+    /* Gives this thread a place for a call, or NULL. `reused` is NULL or one that is free again. */
+    struct flight_call *(*lend)(struct flight_call *reused);
+    /* Hears where a function's first call comes from, and some later ones. */
+    void (*note_caller)(const void *caller);
 };
 
 /* Hooks the client's libraries, both those in the process and those loaded later. Returns NULL, or
@@ -76,6 +84,11 @@ URLAST_API const char *urlast_hook_connect(const struct hook_client *client);
 URLAST_API bool urlast_hook_is_starting(void);
 /* Has the programs that this one starts get the preloaded hook only if they can load it. */
 URLAST_API void urlast_hook_follow_children(void);
+
+/* Has `*count` say how many calls of execve this process is in. */
+URLAST_API void urlast_hook_count_execs(uint32_t *count);
+/* For a forked child: has `lend` asked again. */
+URLAST_API void urlast_hook_forget_progress(void);
 
 /* Returns a hooked address for a function that the backend handed out by address. With no room it
  * says that the backend is not watched, and returns `function`. */

@@ -2,10 +2,11 @@
 
 #include "base/lock.h"
 #include "elf/loaded.h"
+#include "explain/progress.h"
 #include "launch/environment.h"
 
 static const struct hooked_backend *backend;
-LOCK_DEFINE(lock);
+LOCK_DEFINE_ORDERED(lock, START_MODULES, urlast_hook_forget_progress);
 
 /* The linker defines these: where this library and its code begin and end. */
 extern HIDDEN const char __ehdr_start[], __etext[];
@@ -64,6 +65,41 @@ static int32_t pending_status(const ur_code_set_t *set)
     return 0;
 }
 
+/* Vendors name their functions alike. What an event's wait covers is not known here. */
+static unsigned traits_by_name(const char *name)
+{
+    if (strstr(name, "Destroy") || strstr(name, "Free") || strstr(name, "Unload"))
+        return FLIGHT_RELEASES;
+    return strstr(name, "Synchronize") && !strstr(name, "Event") && !strstr(name, "Fence")
+               ? FLIGHT_WAITS
+               : 0;
+}
+
+static void describe_for_record(const struct hook_slot *slot, const struct function *function)
+{
+    enum { WORDS_IN_REGISTERS = 6 };
+
+    progress_describe(&(struct progress_function){.key = slot,
+                                                  .name = slot->name,
+                                                  .function = function,
+                                                  .words = WORDS_IN_REGISTERS,
+                                                  .traits = traits_by_name(slot->name)});
+}
+
+static struct flight_call *lend(struct flight_call *reused)
+{
+    struct flight_header *header = entries_header();
+
+    if (header)
+        urlast_hook_count_execs(&header->execs);
+    return progress_lend(reused);
+}
+
+static void note_caller(const void *caller)
+{
+    entries_note_code((uintptr_t)caller);
+}
+
 static struct hook_plan plan_call(struct hook_slot *slot)
 {
     static const int always = 1;
@@ -80,6 +116,8 @@ static struct hook_plan plan_call(struct hook_slot *slot)
         plan.gate = &ur_link.injecting;
     if (backend->plan)
         backend->plan(slot, &plan);
+    if (!plan.replacement)
+        describe_for_record(slot, function);
     return plan;
 }
 
@@ -129,7 +167,10 @@ static void finish_call(struct hook_call *frame)
 struct hook_client hooked_client = {.written_name = written_name,
                                     .plan = plan_call,
                                     .intercept = intercept_call,
-                                    .finish = finish_call};
+                                    .finish = finish_call,
+                                    .clock = &entries_time,
+                                    .lend = lend,
+                                    .note_caller = note_caller};
 
 static void complete_client(const struct hooked_backend *given)
 {

@@ -86,6 +86,9 @@ URLAST_API void urClearThreadLastResult(void);
 URLAST_API const char *urGetResultName(ur_result_t result);
 /* Like perror: prints "PREFIX: " and this thread's last result in any adapter on stderr. */
 URLAST_API void urPrintLastResult(const char *prefix);
+/* For a crash handler: writes out the backends' calls in progress and unfinished commands, with
+ * what is doubtful about them. Async-signal-safe. Writes nothing if there are none. */
+URLAST_API ur_result_t urWriteFlightRecord(int descriptor);
 /* Copies `length` bytes of text so that a terminal shows them safely: lines after the first are
  * indented, and control characters and invalid UTF-8 become \xNN. Like snprintf, it writes at most
  * `capacity` bytes, terminator included, and returns the length of the whole. */

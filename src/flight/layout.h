@@ -46,6 +46,7 @@ struct flight_header {
     _Alignas(FLIGHT_UNIT) uint32_t version;
     uint32_t constants_end, end; /* the offsets at which entries stop */
     uint32_t is_full;
+    uint32_t has_unseen_objects;
     uint32_t has_exited; /* through exit(3) */
     uint32_t execs;      /* calls of execve that have not returned */
 };
@@ -82,6 +83,7 @@ struct flight_kind {
     uint8_t family; /* a kind that this one may stand for, as a buffer is a memory object; or 0 */
     uint8_t is_range;
     uint8_t is_queue;
+    uint8_t is_always_seen; /* so a handle that is not in the record is doubtful */
 };
 
 struct flight_backend {
@@ -165,9 +167,11 @@ struct flight_call {
 };
 
 enum flight_object_flag {
-    FLIGHT_INHERITED = 1, /* it was made before a fork */
-    FLIGHT_UNCOUNTED = 2, /* its last release cannot be told */
-    FLIGHT_UNSET = 4      /* an event that only the program can complete, and has not */
+    FLIGHT_INHERITED = 1,     /* it was made before a fork */
+    FLIGHT_UNCOUNTED = 2,     /* its last release cannot be told */
+    FLIGHT_UNSET = 4,         /* an event that only the program can complete, and has not */
+    FLIGHT_FAILED = 8,        /* the program set that event to an error */
+    FLIGHT_FREED_AT_ONCE = 16 /* by a call that does not wait for the commands which use it */
 };
 
 struct flight_object {

@@ -225,11 +225,11 @@ static void note_code(uintptr_t address)
     lock_drop(&record_lock);
 }
 
-static size_t capture_stack(uint64_t frames[FLIGHT_FRAMES])
+static size_t capture_stack(uintptr_t caller, uint64_t frames[FLIGHT_FRAMES])
 {
     const struct flight_sharer *reader = sharer;
 
-    return reader ? reader->capture_stack(frames) : 0;
+    return reader ? reader->capture_stack(caller, frames) : 0;
 }
 
 static bool name_code(uintptr_t address, char *name, size_t size)

@@ -21,8 +21,9 @@ struct flight_services {
     uint8_t (*number_backend)(void);
     /* Makes sure that the record has the module which holds the address. */
     void (*note_code)(uintptr_t address);
-    /* Gives this thread's return addresses if the reader wants whole stacks, and otherwise 0. */
-    size_t (*capture_stack)(uint64_t frames[FLIGHT_FRAMES]);
+    /* Gives this thread's return addresses from `caller` on, if the reader wants whole stacks, and
+     * otherwise 0. */
+    size_t (*capture_stack)(uintptr_t caller, uint64_t frames[FLIGHT_FRAMES]);
     /* Writes "MODULE+OFFSET". Returns false if a reader will name sites, and better. */
     bool (*name_code)(uintptr_t address, char *name, size_t size);
 };
@@ -35,8 +36,11 @@ struct flight_sharer {
     void *(*map)(size_t *size);
     /* Returns the path of the module that holds the address. */
     const char *(*identify)(uintptr_t address, uint64_t *identity);
-    size_t (*capture_stack)(uint64_t frames[FLIGHT_FRAMES]);
+    size_t (*capture_stack)(uintptr_t caller, uint64_t frames[FLIGHT_FRAMES]);
 };
+
+/* Begins the part of a message that says what is alive. */
+#define FLIGHT_CENSUS_LEAD "alive: "
 
 /* Whether a failure is one that should say what is alive. */
 static inline bool flight_is_lack_of_room(ur_result_t result)

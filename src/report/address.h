@@ -8,6 +8,7 @@
 
 #include "base/span.h"
 
+#include <stdint.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 
@@ -25,9 +26,10 @@ enum {
 
 enum report_mode {
     REPORT_MODE_SYNC = 1,
-    REPORT_MODE_CALLS = 2,   /* send REPORT_CALL */
-    REPORT_MODE_STARTS = 4,  /* send REPORT_START */
-    REPORT_MODE_FILTERED = 8 /* the tool has a seccomp filter itself, which allows sockets */
+    REPORT_MODE_CALLS = 2,    /* send REPORT_CALL */
+    REPORT_MODE_STARTS = 4,   /* send REPORT_START */
+    REPORT_MODE_FILTERED = 8, /* the tool has a seccomp filter itself, which allows sockets */
+    REPORT_MODE_STACKS = 16   /* keep the stack that made each object */
 };
 
 struct address {
@@ -35,6 +37,12 @@ struct address {
     char key[ADDRESS_KEY_LENGTH + 1];
     unsigned modes;
     unsigned tool_pid, tool_descriptor;
+};
+
+/* What a process sends to the socket. */
+struct address_request {
+    char password[ADDRESS_PASSWORD_LENGTH];
+    uint32_t record; /* the tool's descriptor for a flight record; 0 asks for the mailbox */
 };
 
 /* Room for the one descriptor that the socket hands out. */

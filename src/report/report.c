@@ -5,6 +5,7 @@
 #include "own_stderr.h"
 #include "repeats.h"
 #include "sender.h"
+#include "sharing.h"
 #include "unseen.h"
 
 #include <pthread.h>
@@ -132,6 +133,7 @@ __attribute__((constructor)) static void start_if_watched(void)
     if (address_parse(&address, setting)) {
         sender_start(&address);
         frames_start();
+        sharing_start(&address);
         urObserveRecords(observe);
         obey_modes(address.modes);
     } else {

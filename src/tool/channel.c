@@ -2,6 +2,7 @@
 
 #include "bell.h"
 #include "entrance.h"
+#include "flights.h"
 #include "output.h"
 
 #include <stdlib.h>
@@ -47,6 +48,13 @@ static bool add_piece(struct packet *packet, const volatile struct slot *slot)
     return true;
 }
 
+static struct report_reply answer(const struct failure *report, channel_handler handler)
+{
+    if (report->kind != REPORT_RECORD)
+        return handler(report);
+    return open_mailbox ? flights_add(report, entrance_address()->key) : CHANNEL_GO_ON;
+}
+
 static void serve_slot(struct mailbox *mailbox, size_t index, channel_handler handler)
 {
     struct slot *slot = &mailbox->slots[index];
@@ -62,7 +70,7 @@ static void serve_slot(struct mailbox *mailbox, size_t index, channel_handler ha
     if (slot->is_last) {
         bool is_whole = was_added && failure_decode(&failure, packet->bytes, packet->size);
 
-        slot->reply = is_whole ? handler(&failure) : CHANNEL_GO_ON;
+        slot->reply = is_whole ? answer(&failure, handler) : CHANNEL_GO_ON;
         if (!is_whole)
             atomic_fetch_add(&mailbox->undelivered, 1);
         forget(packet);
@@ -79,13 +87,14 @@ void channel_serve(struct mailbox *mailbox, channel_handler handler)
 
 void channel_poll(struct pollfd *others, size_t count, int timeout)
 {
-    enum { BELL, ENTRANCE, OWN };
+    enum { BELL, ENTRANCE, ENDINGS, OWN };
 
     if (rung < 0)
         rung = bell_start(open_mailbox);
 
-    struct pollfd all[OWN + CHANNEL_MOST_OTHERS] = {
-        [BELL] = {rung, POLLIN, 0}, [ENTRANCE] = {entrance_socket(), POLLIN, 0}};
+    struct pollfd all[OWN + CHANNEL_MOST_OTHERS] = {[BELL] = {rung, POLLIN, 0},
+                                                    [ENTRANCE] = {entrance_socket(), POLLIN, 0},
+                                                    [ENDINGS] = {flights_descriptor(), POLLIN, 0}};
     eventfd_t rings;
 
     for (size_t i = 0; i < count; i++)
@@ -93,6 +102,8 @@ void channel_poll(struct pollfd *others, size_t count, int timeout)
     poll(all, OWN + count, timeout);
     for (size_t i = 0; i < count; i++)
         others[i].revents = all[OWN + i].revents;
+    if (all[ENDINGS].revents)
+        flights_serve();
     if (all[ENTRANCE].revents)
         entrance_answer();
     if (all[BELL].revents && eventfd_read(rung, &rings) == 0)
@@ -110,6 +121,7 @@ void channel_close(void)
 {
     channel_pause();
     entrance_close();
+    flights_close();
     for (size_t i = 0; i < MAILBOX_SLOTS; i++)
         forget(&packets[i]);
 }

@@ -1,5 +1,6 @@
 #include "entrance.h"
 
+#include "flights.h"
 #include "helper.h"
 #include "output.h"
 
@@ -96,7 +97,9 @@ static void start_listening(void)
     socklen_t size = address_socket(&address, &name);
 
     listener = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    if (listener < 0 || bind(listener, (struct sockaddr *)&name, size) != 0)
+    if (listener < 0 ||
+        setsockopt(listener, SOL_SOCKET, SO_PASSCRED, &(int){1}, sizeof(int)) != 0 ||
+        bind(listener, (struct sockaddr *)&name, size) != 0)
         output_die(EXIT_TOOL_FAILED, "cannot listen for the program: %s", strerror(errno));
 }
 
@@ -179,15 +182,39 @@ static bool is_password(const char *offered)
     return difference == 0;
 }
 
+/* Returns the descriptor that was asked for, or -1. */
+static int take_request(struct sockaddr_un *asker, socklen_t *asker_size)
+{
+    struct address_request request = {0};
+    union {
+        struct cmsghdr header;
+        char space[CMSG_SPACE(sizeof(struct ucred))];
+    } control = {.space = {0}};
+    struct iovec part = {&request, sizeof request};
+    struct msghdr message = {.msg_name = asker,
+                             .msg_namelen = sizeof *asker,
+                             .msg_iov = &part,
+                             .msg_iovlen = 1,
+                             .msg_control = &control,
+                             .msg_controllen = sizeof control};
+    struct ucred sender;
+
+    if (recvmsg(listener, &message, MSG_CMSG_CLOEXEC) < 0 || !is_password(request.password))
+        return -1;
+    *asker_size = message.msg_namelen;
+    if (!request.record)
+        return mailbox_file;
+    memcpy(&sender, CMSG_DATA(&control.header), sizeof sender);
+    return flights_claim((int)request.record, sender.pid) ? (int)request.record : -1;
+}
+
 void entrance_answer(void)
 {
-    char offered[ADDRESS_PASSWORD_LENGTH] = "";
     struct sockaddr_un asker;
-    socklen_t asker_size = sizeof asker;
+    socklen_t asker_size = 0;
+    int file = take_request(&asker, &asker_size);
 
-    if (recvfrom(listener, offered, sizeof offered, 0, (struct sockaddr *)&asker, &asker_size) <
-            0 ||
-        !is_password(offered))
+    if (file < 0)
         return;
 
     union address_rights rights = {.space = {0}};
@@ -199,10 +226,10 @@ void entrance_answer(void)
                              .msg_control = &rights,
                              .msg_controllen = sizeof rights};
 
-    rights.header.cmsg_len = CMSG_LEN(sizeof mailbox_file);
+    rights.header.cmsg_len = CMSG_LEN(sizeof file);
     rights.header.cmsg_level = SOL_SOCKET;
     rights.header.cmsg_type = SCM_RIGHTS;
-    memcpy(CMSG_DATA(&rights.header), &mailbox_file, sizeof mailbox_file);
+    memcpy(CMSG_DATA(&rights.header), &file, sizeof file);
     sendmsg(listener, &message, MSG_NOSIGNAL);
 }
 

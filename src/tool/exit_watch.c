@@ -1,5 +1,8 @@
 #include "exit_watch.h"
 
+#include "proc.h"
+
+#include <signal.h>
 #include <stdint.h>
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
@@ -18,21 +21,46 @@ enum { HAS_STATUS = 1 << 3 };
 
 static int watched = -1;
 
+int exit_watch_open(pid_t pid)
+{
+    return (int)syscall(SYS_pidfd_open, pid, 0);
+}
+
+/* It is known only once somebody has waited for the process. */
+static bool ask_kernel(int watch, int *status)
+{
+    struct exit_information information = {.mask = HAS_STATUS};
+
+    if (ioctl(watch, GET_INFORMATION, &information) != 0 || !(information.mask & HAS_STATUS))
+        return false;
+    *status = information.status;
+    return true;
+}
+
+bool exit_watch_status(int watch, pid_t pid, int *status)
+{
+    /* Until then /proc has it, and gives 0 once the process is gone. */
+    *status = (int)proc_stat(pid, PROC_EXIT_STATUS);
+
+    bool was_there = syscall(SYS_pidfd_send_signal, watch, 0, NULL, 0) == 0;
+
+    return ask_kernel(watch, status) || was_there || *status;
+}
+
 void exit_watch_start(pid_t pid)
 {
     exit_watch_finish();
-    watched = (int)syscall(SYS_pidfd_open, pid, 0);
+    watched = exit_watch_open(pid);
 }
 
 int exit_watch_finish(void)
 {
-    struct exit_information information = {.mask = HAS_STATUS};
+    int status = 0;
 
     if (watched < 0)
         return 0;
-    if (ioctl(watched, GET_INFORMATION, &information) != 0)
-        information.mask = 0;
+    ask_kernel(watched, &status);
     close(watched);
     watched = -1;
-    return information.mask & HAS_STATUS ? information.status : 0;
+    return status;
 }

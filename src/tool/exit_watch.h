@@ -2,7 +2,13 @@
 #ifndef TOOL_EXIT_WATCH_H
 #define TOOL_EXIT_WATCH_H
 
+#include <stdbool.h>
 #include <sys/types.h>
+
+/* Returns a descriptor that is readable once the process has ended, or -1. */
+int exit_watch_open(pid_t pid);
+/* Gives its status as from waitpid, once it has ended. Returns false if that cannot be known. */
+bool exit_watch_status(int watch, pid_t pid, int *status);
 
 /* Watches one process at a time. */
 void exit_watch_start(pid_t pid);

@@ -45,6 +45,11 @@ void group_signals_continue(void)
         kill(helper.pid, SIGCONT);
 }
 
+pid_t group_signals_pid(void)
+{
+    return helper.pid;
+}
+
 void group_signals_end(void)
 {
     helper_end(&helper);

@@ -5,6 +5,7 @@
 #define TOOL_GROUP_SIGNALS_H
 
 #include <stdbool.h>
+#include <sys/types.h>
 
 void group_signals_start(void);
 /* Returns whether the group was sent the signal, and forgets it. For a signal handler, during
@@ -12,6 +13,7 @@ void group_signals_start(void);
 bool group_signals_take(int signal_number);
 /* Continues the helper, which a SIGSTOP to the group has stopped too. */
 void group_signals_continue(void);
+pid_t group_signals_pid(void);
 void group_signals_end(void);
 
 #endif

@@ -126,3 +126,80 @@ char *json_sweep_row(const struct row *row)
     put(object, "end", from_string(row->detail));
     return to_line(object);
 }
+
+static json_t *from_site(struct snapshot *snapshot, const uint64_t *frames, size_t count)
+{
+    struct stack stack;
+
+    snapshot_read_stack(snapshot, frames, count, &stack);
+    return stack.count > 0 ? from_place(stack.places) : json_null();
+}
+
+static json_t *begin_of_kind(const char *kind, const char *message, const char *severity,
+                             const struct flight *flight)
+{
+    json_t *object = json_object();
+
+    put(object, "kind", json_string(kind));
+    put(object, "message", from_string(message));
+    put(object, "severity", json_string(severity));
+    put(object, "program", from_string(flight->program));
+    put(object, "pid", json_integer(flight->pid));
+    return object;
+}
+
+static json_t *from_subject(struct incident *incident, const struct incident_line *line)
+{
+    json_t *object = json_object();
+
+    put(object, "message", from_string(line->text));
+    put(object, "adapter", from_string(line->backend));
+    put(object, "call", from_string(line->name));
+    if (line->part == JUDGE_CALL)
+        put(object, "thread", json_integer(line->thread));
+    put(object, "site", from_site(&incident->snapshot, &line->site, line->site != 0));
+    put(object, "details", json_array());
+    put(object, "doubts", json_array());
+    put(object, "awaits", json_array());
+    return object;
+}
+
+char *json_incident(struct incident *incident)
+{
+    static const char *const lists[] = {
+        [JUDGE_CALL] = "calls",     [JUDGE_COMMAND] = "unfinished", [JUDGE_NOTE] = "notes",
+        [JUDGE_DETAIL] = "details", [JUDGE_DOUBT] = "doubts",       [JUDGE_AWAITS] = "awaits"};
+    json_t *object = begin_of_kind(incident->is_crash ? "crash" : "hang", incident->heading,
+                                   "error", incident->flight);
+    json_t *subject = NULL;
+
+    put(object, "signal",
+        incident->signal_number ? json_integer(incident->signal_number) : json_null());
+    for (enum judge_part part = JUDGE_CALL; part < JUDGE_DETAIL; part++)
+        put(object, lists[part], json_array());
+    for (size_t i = 0; i < incident->count; i++) {
+        const struct incident_line *line = &incident->lines[i];
+        json_t *item = line->part < JUDGE_NOTE ? subject = from_subject(incident, line)
+                                               : from_string(line->text);
+
+        json_array_append_new(
+            json_object_get(line->part < JUDGE_DETAIL ? object : subject, lists[line->part]), item);
+    }
+    return to_line(object);
+}
+
+char *json_leak(const struct flight *flight, struct holdings *holdings, const struct holding *leak)
+{
+    char *message = holdings_describe(leak);
+    json_t *object = begin_of_kind("leak", message, "warning", flight);
+
+    free(message);
+    put(object, "adapter", from_string(leak->backend));
+    put(object, "call", from_known(leak->call));
+    put(object, "object", from_string(leak->noun));
+    put(object, "count", json_integer((json_int_t)leak->count));
+    put(object, "bytes", json_integer((json_int_t)leak->bytes));
+    put(object, "site",
+        from_site(&holdings->snapshot, leak->entry->frames, leak->entry->frame_count));
+    return to_line(object);
+}

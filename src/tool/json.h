@@ -1,6 +1,8 @@
 #ifndef TOOL_JSON_H
 #define TOOL_JSON_H
 
+#include "holdings.h"
+#include "incident.h"
 #include "stack.h"
 #include "table.h"
 
@@ -8,5 +10,7 @@
 char *json_line(const struct failure *failure, const struct stack *stack, bool with_backtrace);
 /* The same for a row of a sweep. */
 char *json_sweep_row(const struct row *row);
+char *json_incident(struct incident *incident);
+char *json_leak(const struct flight *flight, struct holdings *holdings, const struct holding *leak);
 
 #endif

@@ -1,6 +1,7 @@
 #include "launch.h"
 
 #include "channel.h"
+#include "flights.h"
 #include "output.h"
 
 #include <errno.h>
@@ -9,6 +10,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <time.h>
 #include <unistd.h>
 
 static pid_t child;
@@ -40,6 +42,7 @@ pid_t launch_program(char **argv, void (*in_tool)(void), void (*in_child)(void))
         become_program(argv, in_child, ends[1]);
     }
     close(ends[1]);
+    flights_set_program(child);
     if (in_tool)
         in_tool();
     send(ends[0], "", 1, MSG_NOSIGNAL);
@@ -56,6 +59,20 @@ pid_t launch_program(char **argv, void (*in_tool)(void), void (*in_child)(void))
 pid_t launch_pid(void)
 {
     return child;
+}
+
+double launch_clock(void)
+{
+    struct timespec time;
+
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+bool launch_is_fault(int signal_number)
+{
+    return signal_number == SIGSEGV || signal_number == SIGBUS || signal_number == SIGABRT ||
+           signal_number == SIGFPE || signal_number == SIGILL;
 }
 
 void launch_die_of(int signal_number)

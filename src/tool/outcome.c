@@ -1,6 +1,7 @@
 #include "outcome.h"
 
 #include "exit_watch.h"
+#include "launch.h"
 #include "output.h"
 #include "report/shape.h"
 #include "transcript.h"
@@ -105,12 +106,6 @@ void outcome_note_injection(const struct failure *failure)
     heard.code = failure->record.native;
 }
 
-static bool is_fault(int signal_number)
-{
-    return signal_number == SIGSEGV || signal_number == SIGBUS || signal_number == SIGABRT ||
-           signal_number == SIGFPE || signal_number == SIGILL;
-}
-
 int outcome_crash_signal(const struct trial *trial)
 {
     if (WIFSIGNALED(trial->status))
@@ -118,7 +113,7 @@ int outcome_crash_signal(const struct trial *trial)
 
     int passed_on = WEXITSTATUS(trial->status) - EXIT_PLUS_SIGNAL;
 
-    return is_fault(passed_on) ? passed_on : 0;
+    return launch_is_fault(passed_on) ? passed_on : 0;
 }
 
 static int crash_signal(void)
@@ -184,7 +179,7 @@ enum outcome outcome_judge(const struct trial *clean, const struct trial *trial,
     judged.trial = *trial;
     judged.clean_status = clean->status;
     /* A script or a parent may hide that crash behind a status of its own. */
-    if (WIFSIGNALED(victim_status) && is_fault(WTERMSIG(victim_status)))
+    if (WIFSIGNALED(victim_status) && launch_is_fault(WTERMSIG(victim_status)))
         judged.victim_crash = WTERMSIG(victim_status);
     heard = (struct evidence){0};
     return outcome_judge_again(detail);

@@ -9,6 +9,7 @@
 
 enum {
     EXIT_USAGE = 2,
+    EXIT_TIMED_OUT = 124,
     EXIT_TOOL_FAILED = 125,
     EXIT_CANNOT_RUN = 126,
     EXIT_NOT_FOUND = 127,

@@ -16,10 +16,11 @@
 #include <unistd.h>
 
 static pid_t child;
-static int ended; /* an eventfd */
+static int ended; /* an eventfd, which an interruption wakes too */
 static sigset_t inherited_mask;
 static struct sigaction inherited_sigchld;
 static volatile sig_atomic_t has_ended, end_status, is_stopped, stop_request;
+static volatile sig_atomic_t interruption, interruption_count;
 
 static void reap(void)
 {
@@ -113,6 +114,12 @@ static void on_signal(int signal_number, siginfo_t *info, void *context)
     bool from_self = info->si_code <= 0 && info->si_pid == getpid();
 
     (void)context;
+    if ((signal_number == SIGINT || signal_number == SIGTERM) && !from_self &&
+        !(info->si_code <= 0 && info->si_pid == child)) {
+        interruption = signal_number;
+        interruption_count++;
+        eventfd_write(ended, 1);
+    }
     if (signal_number == SIGCHLD) {
         reap();
     } else if (signal_number == SIGCONT) {
@@ -157,7 +164,7 @@ void relay_start(char **program)
 {
     struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART};
 
-    ended = eventfd(0, EFD_CLOEXEC);
+    ended = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     if (ended < 0)
         output_die(EXIT_TOOL_FAILED, "cannot wait for the program: %s", strerror(errno));
     sigfillset(&action.sa_mask);
@@ -173,12 +180,32 @@ void relay_start(char **program)
     sigprocmask(SIG_UNBLOCK, &action.sa_mask, NULL);
 }
 
-int relay_wait(void)
+bool relay_wait(double moment)
 {
+    enum { LONGEST_POLL = 60 };
     struct pollfd end = {.fd = ended, .events = POLLIN};
+    double left = moment - launch_clock();
+    eventfd_t count;
 
-    while (!has_ended)
-        channel_poll(&end, 1, -1);
+    if (!has_ended && left > 0)
+        channel_poll(&end, 1, (int)((left < LONGEST_POLL ? left : LONGEST_POLL) * 1000) + 1);
+    if (end.revents)
+        eventfd_read(ended, &count);
+    return has_ended;
+}
+
+int relay_finish(void)
+{
     group_signals_end();
     return end_status;
+}
+
+int relay_interruption(void)
+{
+    return interruption;
+}
+
+unsigned relay_interruption_count(void)
+{
+    return (unsigned)interruption_count;
 }

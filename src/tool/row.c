@@ -86,6 +86,12 @@ static int run_with_failure(struct row *row)
     channel_close();
     free(running.call);
     row->outcome = outcome_judge(&sweep.clean, &trial, &row->detail);
+    if (*trial.incident && (row->outcome == OUTCOME_CRASHED || row->outcome == OUTCOME_HUNG)) {
+        char *end = row->detail;
+
+        row->detail = output_format("%s; %s", end, trial.incident);
+        free(end);
+    }
     return trial.interruption;
 }
 

@@ -4,6 +4,7 @@
 #include "hooks.h"
 #include "ignore.h"
 #include "injection.h"
+#include "inquest.h"
 #include "json.h"
 #include "json_file.h"
 #include "known_names.h"
@@ -25,7 +26,8 @@
 #include <unistd.h>
 
 static struct {
-    bool backtrace, trap, sync;
+    bool backtrace, trap, sync, leaks;
+    double time_limit;
     int error_status;
     const char *json_path;
 } options;
@@ -42,8 +44,10 @@ static void read_options(int argc, char **argv)
         IGNORE,
         INJECT,
         JSON,
+        LEAKS,
         SUPPRESSIONS,
-        SYNC
+        SYNC,
+        TIMEOUT
     };
     static const struct option known[] = {
         {"backtrace", no_argument, NULL, BACKTRACE},
@@ -53,14 +57,17 @@ static void read_options(int argc, char **argv)
         {"ignore", required_argument, NULL, IGNORE},
         {"inject", required_argument, NULL, INJECT},
         {"json", required_argument, NULL, JSON},
+        {"leaks", no_argument, NULL, LEAKS},
         {"suppressions", required_argument, NULL, SUPPRESSIONS},
         {"sync", no_argument, NULL, SYNC},
+        {"timeout", required_argument, NULL, TIMEOUT},
         USAGE_LAST_OPTIONS,
     };
 
     for (int option; (option = usage_next_option(argc, argv, known)) != -1;) {
         options.backtrace |= option == BACKTRACE;
         options.trap |= option == BREAK;
+        options.leaks |= option == LEAKS;
         options.sync |= option == SYNC;
         if (option == ERROR_EXITCODE)
             options.error_status = (int)usage_number("--error-exitcode", optarg, 0, UINT8_MAX);
@@ -74,6 +81,8 @@ static void read_options(int argc, char **argv)
             awaits_injection |= injection_add_option(optarg);
         else if (option == JSON)
             options.json_path = optarg;
+        else if (option == TIMEOUT)
+            options.time_limit = usage_seconds("--timeout", optarg);
     }
 }
 
@@ -102,6 +111,7 @@ static struct report_reply on_failure(const struct failure *failure)
 
     if (verdict.is_new) {
         show_failure(stderr, failure, &stack, launch_pid());
+        inquest_show_holders(failure);
         verdict.reply.action = (uint8_t)action_after_showing(failure);
     }
     if (verdict.collapsed)
@@ -193,7 +203,7 @@ static int finish(int status, const struct mailbox *mailbox)
             output_note("no debugger caught the break; try 'urlast run --break -- gdb --args ...'");
         launch_die_of(WTERMSIG(status));
     }
-    if ((has_failed || was_blind) && options.error_status != 0)
+    if ((has_failed || was_blind) && options.error_status != 0 && !inquest_has_timed_out())
         return options.error_status;
     if (WEXITSTATUS(status) == 0 && (json_file_has_failed() || suppression_writer_has_failed()))
         return EXIT_TOOL_FAILED;
@@ -207,11 +217,16 @@ int command_run(int argc, char **argv)
         json_file_open(options.json_path);
     hooks_prepare(argv[optind]);
 
-    struct mailbox *mailbox = channel_open(
-        (options.sync ? REPORT_MODE_SYNC : 0) | injection_modes() | ignore_modes(), on_report);
+    struct mailbox *mailbox = channel_open((options.sync ? REPORT_MODE_SYNC : 0) |
+                                               (options.leaks ? REPORT_MODE_STACKS : 0) |
+                                               injection_modes() | ignore_modes(),
+                                           on_report);
 
     tally_start(mailbox);
+    inquest_start((struct inquest_options){.lists_leaks = options.leaks,
+                                           .expects_traps = options.trap,
+                                           .time_limit = options.time_limit});
     survivors_adopt();
     relay_start(argv + optind);
-    return finish(relay_wait(), mailbox);
+    return finish(inquest_wait(), mailbox);
 }

@@ -2,6 +2,9 @@
 
 #include "channel.h"
 #include "entrance.h"
+#include "exit_watch.h"
+#include "group_signals.h"
+#include "launch.h"
 #include "output.h"
 #include "proc.h"
 
@@ -27,6 +30,47 @@ bool survivors_exist(void)
     while ((reaped = waitpid(-1, NULL, WNOHANG)) > 0)
         continue;
     return reaped == 0;
+}
+
+static struct {
+    unsigned long long program_start;
+    int signal_number;
+    bool has_found;
+} signalling;
+
+/* The tool may have had children before it became the tool, as after a shell's `exec`. */
+static bool is_from_program(pid_t pid)
+{
+    pid_t parent;
+
+    while ((parent = (pid_t)proc_stat(pid, PROC_PARENT)) > 0 && parent != getpid())
+        pid = parent;
+    return parent == getpid() && pid != entrance_guard_pid() && pid != group_signals_pid() &&
+           proc_stat(pid, PROC_START_TICKS) >= signalling.program_start;
+}
+
+static bool signal_if_from_program(pid_t pid)
+{
+    if (!is_from_program(pid))
+        return false;
+
+    struct pollfd has_ended = {exit_watch_open(pid), POLLIN, 0};
+
+    if (poll(&has_ended, 1, 0) == 0 && kill(pid, signalling.signal_number) == 0)
+        signalling.has_found = true;
+    if (has_ended.fd >= 0)
+        close(has_ended.fd);
+    return false;
+}
+
+bool survivors_signal(int signal_number)
+{
+    if (!signalling.program_start)
+        signalling.program_start = proc_stat(launch_pid(), PROC_START_TICKS);
+    signalling.signal_number = signal_number;
+    signalling.has_found = false;
+    proc_find(signal_if_from_program);
+    return signalling.has_found;
 }
 
 /* The tool's own processes have the mapping too, and are left out. */

@@ -10,6 +10,8 @@
 void survivors_adopt(void);
 /* Call when the program and every helper have been waited for. */
 bool survivors_exist(void);
+/* Signals the program and all that it has started. Returns whether any of them still runs. */
+bool survivors_signal(int signal_number);
 /* Returns a process that has the mailbox mapped, or 0. */
 pid_t survivors_find_reporter(void);
 /* Forks, and returns true in the copy, which has left the session and has no signal blocked. */

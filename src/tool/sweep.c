@@ -11,7 +11,6 @@
 #include "output.h"
 #include "row.h"
 #include "survivors.h"
-#include "testing/spelling.h"
 #include "unwatched.h"
 #include "usage.h"
 #include "workers.h"
@@ -53,11 +52,7 @@ static void read_options(int argc, char **argv)
         } else if (option == LIMIT) {
             call_limit = usage_number("--limit", optarg, 1, CENSUS_MOST_ROWS);
         } else {
-            const char *unit = spelling_decimal(spelling_trim(optarg), &time_limit);
-
-            if (!unit || (*unit && !spelling_is_name(unit, "s")) || time_limit <= 0)
-                output_die(EXIT_USAGE, "--timeout needs a number of seconds above 0, not '%s'",
-                           optarg);
+            time_limit = usage_seconds("--timeout", optarg);
         }
     }
 }

@@ -6,7 +6,8 @@ ifeq ($(call have,jansson.h elfutils/libdwfl.h libiberty/demangle.h),)
 $(call leave_out,tool,the urlast command,libjansson-dev$(comma) libdw-dev and libiberty-dev)
 else
 HAVE_TOOL := yes
-TOOL_SOURCES := $(wildcard src/tool/*.c) $(addprefix src/report/,address.c identity.c mailbox.c shape.c) \
+TOOL_SOURCES := $(wildcard src/tool/*.c) $(JUDGE_SOURCES) \
+	$(addprefix src/report/,address.c identity.c mailbox.c shape.c) \
 	$(addprefix src/testing/,catalog.c escape.c rules.c spelling.c)
 
 $(TOOL): private PART_LIBS += $(TOOL_LIBS)

@@ -1,17 +1,18 @@
 #include "trial.h"
 
 #include "channel.h"
+#include "incident.h"
 #include "launch.h"
 #include "output.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { LONGEST_LINE = 1000, PIPE_CAPACITY = 65536, STREAMS = 2 };
@@ -26,14 +27,6 @@ static struct stream streams[STREAMS]; /* stdout, then stderr */
 static sigset_t inherited_mask;
 static off_t input_start; /* negative unless stdin can be read again */
 static int signals = -1;
-
-static double now(void)
-{
-    struct timespec time;
-
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
 
 static void prepare_first_trial(void)
 {
@@ -122,7 +115,7 @@ static void watch(pid_t child, double deadline, trial_listener listen, struct tr
         {streams[0].ends[0], POLLIN, 0}, {streams[1].ends[0], POLLIN, 0}, {signals, POLLIN, 0}};
 
     while (!(trial->interruption = trial_take_interruption()) && !has_ended(child)) {
-        double left = deadline - now();
+        double left = deadline - launch_clock();
 
         trial->timed_out = left <= 0;
         if (trial->timed_out)
@@ -135,10 +128,44 @@ static void watch(pid_t child, double deadline, trial_listener listen, struct tr
     }
 }
 
+static struct trial *current;
+
+static void keep_first(struct incident *incident)
+{
+    if (incident->count && !*current->incident) {
+        char *brief = incident_brief(incident);
+
+        snprintf(current->incident, sizeof current->incident, "%s", brief);
+        free(brief);
+    }
+    incident_free(incident);
+}
+
+static void note_crash(struct flight *flight, int status)
+{
+    struct incident incident;
+
+    if (status == FLIGHT_STATUS_UNKNOWN || !WIFSIGNALED(status) || current->timed_out)
+        return;
+    incident_of_end(&incident, flight, status);
+    keep_first(&incident);
+}
+
+static void note_hang(void)
+{
+    struct incident incident;
+
+    for (const struct flight *flight = flights_first(); flight; flight = flight->next)
+        if (flights_is_current(flight)) {
+            incident_of_hang(&incident, flight, 0);
+            keep_first(&incident);
+        }
+}
+
 struct trial trial_run(char **program, double time_limit, trial_listener listen)
 {
     struct trial trial = {0};
-    double start = now();
+    double start = launch_clock();
 
     if (signals < 0)
         prepare_first_trial();
@@ -148,13 +175,21 @@ struct trial trial_run(char **program, double time_limit, trial_listener listen)
             fcntl(streams[i].ends[0], F_SETFL, O_NONBLOCK) != 0)
             output_die(EXIT_TOOL_FAILED, "cannot watch the program: %s", strerror(errno));
 
+    current = &trial;
+    flights_listen(note_crash);
+
     pid_t child = launch_program(program, NULL, isolate);
 
     watch(child, start + time_limit, listen, &trial);
+    if (trial.timed_out)
+        note_hang();
     kill(child, SIGKILL);
     waitpid(child, &trial.status, 0);
+    flights_end_program(trial.status);
+    flights_listen(NULL);
+    current = NULL;
     trial.left_processes = kill(-child, SIGKILL) == 0;
-    trial.seconds = now() - start;
+    trial.seconds = launch_clock() - start;
     for (int i = 0; i < STREAMS; i++) {
         read_lines(i, listen);
         end_line(i, listen);

@@ -11,6 +11,7 @@ struct trial {
     bool left_processes; /* some of its process group outlived it, and were killed */
     int interruption;    /* a signal that the tool got, or 0 */
     double seconds;
+    char incident[240]; /* where a process crashed or hung, if its flight record says; or "" */
 };
 
 /* Gets each line that the program prints. A very long one comes in pieces. */

@@ -23,8 +23,10 @@ static const char help[] =
     "  --ignore LIST       pass over these backends, calls or codes, separated by commas\n"
     "  --inject RULE       fail calls on purpose: [ADAPTER:]CALL[@N|@N+|@P%][=CODE]\n"
     "  --json FILE         also write one JSON object for each failure; %p is the pid\n"
+    "  --leaks             list the objects that are still alive at exit, by site\n"
     "  --suppressions FILE pass over the failures that FILE describes\n"
     "  --sync              finish each OpenCL launch at once, to find the kernel that fails\n"
+    "  --timeout SECONDS   then say what the program waits for, end it, and exit with 124\n"
     "\n"
     "sweep: fail each call of a program in turn, and show how it copes\n"
     "  --ignore LIST       leave these calls alone\n"
@@ -95,6 +97,16 @@ int64_t usage_number(const char *option, const char *text, int64_t least, int64_
         output_die(EXIT_USAGE, "%s needs a number from %" PRId64 " to %" PRId64 ", not '%s'",
                    option, least, most, text);
     return number;
+}
+
+double usage_seconds(const char *option, char *text)
+{
+    double seconds = 0;
+    const char *unit = spelling_decimal(spelling_trim(text), &seconds);
+
+    if (!unit || (*unit && !spelling_is_name(unit, "s")) || seconds <= 0)
+        output_die(EXIT_USAGE, "%s needs a number of seconds above 0, not '%s'", option, text);
+    return seconds;
 }
 
 static char *problem_text;

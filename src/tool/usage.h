@@ -21,6 +21,7 @@ bool usage_is_help(const char *argument);
 /* Like getopt_long. Options end at the program's name, which must be there. */
 int usage_next_option(int argc, char **argv, const struct option *options);
 int64_t usage_number(const char *option, const char *text, int64_t least, int64_t most);
+double usage_seconds(const char *option, char *text);
 /* Opens the catalog of the adapter with that name, or of them all for NULL. */
 void usage_catalog(struct catalog *catalog, const char *typed_name);
 /* The caller frees them with rules_free. */

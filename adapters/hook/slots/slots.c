@@ -55,8 +55,15 @@ static struct hook_call *map_frames(void)
     return frames;
 }
 
-bool frames_reserve(void)
+void frames_forget(void)
 {
+    hook_free_frames = NULL;
+    spare_frames = NULL;
+}
+
+bool frames_reserve(struct flight_call *(*lend)(struct flight_call *reused))
+{
+    static struct flight_call unread;
     static pthread_once_t once = PTHREAD_ONCE_INIT;
 
     if (hook_free_frames)
@@ -67,6 +74,12 @@ bool frames_reserve(void)
     if (!frame && !(frame = map_frames()))
         return false;
     give_back(frame->next_free);
+    if (frame->progress == &unread)
+        frame->progress = NULL;
+    if (lend)
+        frame->progress = lend(frame->progress);
+    if (!frame->progress)
+        frame->progress = &unread;
     frame->next_free = hook_free_frames;
     hook_free_frames = frame;
     pthread_once(&once, make_exit_key);

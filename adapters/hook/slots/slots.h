@@ -4,6 +4,7 @@
 #define ADAPTERS_HOOK_SLOTS_SLOTS_H
 
 #include "base/base.h"
+#include "flight/layout.h"
 
 enum {
     HOOK_SLOT_COUNT = 8192,
@@ -27,6 +28,7 @@ struct hook_slot {
      */
     const void *(*before)(struct hook_call *call);
     void (*after)(struct hook_call *call);
+    const void *clock; /* the 64-bit time that the flight record gives a call */
 
     struct hook_adapter *adapter; /* NULL while the slot is free */
     struct hook_module *module;   /* NULL for a function in a library that is not hooked */
@@ -47,6 +49,9 @@ struct hook_call {
     uint64_t words[HOOK_MOST_WORDS];
     uint64_t note;   /* 0 at first; for the adapter's use */
     uint64_t result; /* a status is its low half */
+    /* Where the flight record has a copy. The frame itself cannot be there: a forked child shares
+     * that memory with its parent for a moment. */
+    struct flight_call *progress;
 };
 
 extern HIDDEN struct hook_slot hook_slots[HOOK_SLOT_COUNT];
@@ -54,7 +59,10 @@ extern HIDDEN struct hook_slot hook_slots[HOOK_SLOT_COUNT];
 /* The trampoline takes a frame from this list and puts it back. A call that moves to another thread
  * in a coroutine gives its frame to that thread. */
 extern HIDDEN THREAD_LOCAL struct hook_call *hook_free_frames;
-/* Makes sure that the list is not empty. Returns false if there is no memory. */
-bool frames_reserve(void);
+/* Makes sure that the list is not empty. Returns false if there is no memory. `lend`, unless it is
+ * NULL, gives a frame its `progress`; see struct hook_client. */
+bool frames_reserve(struct flight_call *(*lend)(struct flight_call *reused));
+/* In a forked child, gives up the free frames, which lead to the parent's flight record. */
+void frames_forget(void);
 
 #endif

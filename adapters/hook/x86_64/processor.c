@@ -12,22 +12,30 @@ _Static_assert(offsetof(struct hook_slot, target) == 8 && offsetof(struct hook_s
                    offsetof(struct hook_slot, pending) == 28 &&
                    offsetof(struct hook_slot, words) == 32 &&
                    offsetof(struct hook_slot, before) == 40 &&
-                   offsetof(struct hook_slot, after) == 48 && sizeof(struct hook_slot) == 200 &&
+                   offsetof(struct hook_slot, after) == 48 &&
+                   offsetof(struct hook_slot, clock) == 56 && sizeof(struct hook_slot) == 208 &&
                    HOOK_SLOT_COUNT == 8192,
                "the trampoline's view of the slots");
 _Static_assert(offsetof(struct hook_call, caller) == 8 && offsetof(struct hook_call, slot) == 16 &&
                    offsetof(struct hook_call, next_free) == 24 &&
                    offsetof(struct hook_call, words) == 32 &&
                    offsetof(struct hook_call, note) == 224 &&
-                   offsetof(struct hook_call, result) == 232 && sizeof(struct hook_call) == 240,
+                   offsetof(struct hook_call, result) == 232 &&
+                   offsetof(struct hook_call, progress) == 240 && sizeof(struct hook_call) == 248,
                "the trampoline's view of a frame");
+_Static_assert(offsetof(struct flight_call, key) == 8 &&
+                   offsetof(struct flight_call, caller) == 16 &&
+                   offsetof(struct flight_call, time) == 24 &&
+                   offsetof(struct flight_call, words) == 32,
+               "the trampoline's view of the flight record");
 
 __asm__(
     ".pushsection .text\n"
     ".set TARGET, 8; .set GATE, 16; .set WATCHED, 24; .set PENDING, 28; .set WORD_COUNT, 32\n"
-    ".set BEFORE, 40; .set AFTER, 48; .set SLOT_SIZE, 200\n"
+    ".set BEFORE, 40; .set AFTER, 48; .set CLOCK, 56; .set SLOT_SIZE, 208\n"
     ".set CALLER, 8; .set SLOT, 16; .set NEXT_FREE, 24; .set WORDS, 32; .set NOTE, 224\n"
-    ".set RESULT, 232; .set FRAME_SIZE, 240\n"
+    ".set RESULT, 232; .set PROGRESS, 240; .set FRAME_ROOM, 256\n"
+    ".set FLIGHT_KEY, 8; .set FLIGHT_CALLER, 16; .set FLIGHT_TIME, 24; .set FLIGHT_WORDS, 32\n"
 
     /* Fills in a frame from the registers, and from the stack above the return address. Changes
      * %rax and %xmm8. */
@@ -79,13 +87,22 @@ __asm__(
     "  movq NEXT_FREE(%rax), %xmm8; movq %xmm8, %fs:(%r10)\n"
     "  mov %rax, %r10\n"
     "  fill_frame %r10, 0\n"
-    "  movq %xmm9, %rax\n"
     "  mov %rbp, (%r10)\n"
     "  .cfi_remember_state\n"
     "  mov %r10, %rbp\n"
     /* For unwinders: the caller's %rbp is at (%rbp), and the return address at 8(%rbp). */
     "  .cfi_escape 0x10, 6, 2, 0x76, 0\n"
     "  .cfi_escape 0x10, 16, 2, 0x76, 8\n"
+    "  mov PROGRESS(%rbp), %r10\n"
+    "  mov (%rsp), %rax; mov %rax, FLIGHT_CALLER(%r10)\n"
+    "  mov CLOCK(%r11), %rax; mov (%rax), %rax; mov %rax, FLIGHT_TIME(%r10)\n"
+    "  .set word, 0\n"
+    "  .irp argument, rdi, rsi, rdx, rcx, r8, r9\n"
+    "    mov %\\argument, %rax; neg %rax; mov %rax, FLIGHT_WORDS + 8 * word(%r10)\n"
+    "    .set word, word + 1\n"
+    "  .endr\n"
+    "  mov %r11, FLIGHT_KEY(%r10)\n"
+    "  movq %xmm9, %rax\n"
     "  add $8, %rsp\n"
     /* The caller's %rsp is the CFA less 8. The CFA itself stays 8 above %rsp, because libgcc tells
      * frames apart by it, and would take this one for the one that catches an exception. */
@@ -98,6 +115,7 @@ __asm__(
     "  jnz 3f\n"
     /* Arguments that stayed in the frame would hide a leak from Valgrind. */
     "1:pxor %xmm8, %xmm8\n"
+    "  mov PROGRESS(%rbp), %rcx; movq $0, FLIGHT_KEY(%rcx)\n"
     "  movq %xmm8, RESULT(%rbp)\n"
     "  movups %xmm8, WORDS(%rbp); movups %xmm8, WORDS + 16(%rbp); movups %xmm8, WORDS + 32(%rbp)\n"
     "  mov WORD_COUNT(%r11), %ecx\n"
@@ -141,7 +159,7 @@ __asm__(
     "  .cfi_restore_state\n"
 
     /* `before` gets a frame on the stack, with the vector arguments and %rax above it. */
-    ".set VECTORS, FRAME_SIZE; .set RAX, VECTORS + 128; .set ROOM, RAX + 8\n"
+    ".set VECTORS, FRAME_ROOM; .set RAX, VECTORS + 128; .set ROOM, RAX + 8\n"
     "5:sub $ROOM, %rsp\n"
     "  .cfi_adjust_cfa_offset ROOM\n"
     "  mov %rax, RAX(%rsp)\n"

@@ -1,0 +1,242 @@
+#include "judge/calls.h"
+
+#include "judge/operands.h"
+#include "judge/waits.h"
+
+#include <string.h>
+
+enum { MOST_TOLD = 64 };
+
+/* A call, copied so that it holds still, and what the record says of it. */
+struct subject {
+    struct flight_call call;
+    const struct flight_function *function;
+    size_t parameter_count;
+    const struct flight_call *outer;    /* the call of the same thread that it is inside */
+    const struct flight_call *callback; /* the same, if that stands for a callback */
+};
+
+static uint64_t word_at(const struct flight_call *call, size_t offset)
+{
+    size_t index = offset / sizeof(uint64_t);
+
+    return index < FLIGHT_WORDS ? flight_reveal(call->words[index]) : 0;
+}
+
+static uint64_t value_of(const struct flight_call *call, const struct flight_parameter *parameter)
+{
+    uint64_t word = word_at(call, parameter->offset);
+
+    if (parameter->size >= sizeof word)
+        return word;
+    return parameter->role == FLIGHT_SIGNED ? (uint64_t)(int32_t)word : (uint32_t)word;
+}
+
+static void add_parameter(struct line *line, const struct flight_call *call,
+                          const struct flight_parameter *parameter)
+{
+    uint64_t value = value_of(call, parameter);
+
+    line_add(line, "%.*s=", FIELD(parameter->name));
+    if (parameter->role == FLIGHT_SHAPE)
+        line_add(line, "%jux%jux%ju", (uintmax_t)(uint32_t)value, (uintmax_t)(value >> 32),
+                 (uintmax_t)(uint32_t)word_at(call, parameter->offset + sizeof value));
+    else if (parameter->role == FLIGHT_SIGNED)
+        line_add(line, "%jd", (intmax_t)value);
+    else if (parameter->role == FLIGHT_NUMBER || parameter->role == FLIGHT_BLOCKING)
+        line_add(line, "%ju", (uintmax_t)value);
+    else if (value)
+        line_add(line, "0x%jx", (uintmax_t)value);
+    else
+        line_add(line, "NULL");
+}
+
+static void add_parameters(struct line *line, const struct subject *subject)
+{
+    size_t told = 0;
+
+    for (size_t i = 0; i < subject->parameter_count; i++) {
+        const struct flight_parameter *parameter = &subject->function->parameters[i];
+
+        if (parameter->role == FLIGHT_UNTOLD || parameter->role == FLIGHT_HANDLE ||
+            parameter->role == FLIGHT_HANDLES || parameter->role == FLIGHT_AWAITED)
+            continue;
+        line_add(line, "%s", told++ ? ", " : " (");
+        add_parameter(line, &subject->call, parameter);
+    }
+    line_add(line, "%s", told ? ")" : "");
+}
+
+static void find_outer_calls(struct view *view, struct subject *subject)
+{
+    VIEW_EACH (view, FLIGHT_CALL, flight_call, other) {
+        if (!other->key || other->thread != subject->call.thread ||
+            other->order >= subject->call.order)
+            continue;
+
+        const struct flight_function *function = view_function(view, other->key);
+
+        if (function && function->traits & FLIGHT_IS_CALLBACK)
+            subject->callback = other;
+        if (!subject->outer || other->order > subject->outer->order)
+            subject->outer = other;
+    }
+}
+
+/* A callback may use the object that it is given, though the program has released it. */
+static const struct flight_object *judge_handle(struct line *line, const struct subject *subject,
+                                                unsigned kind, uint64_t value)
+{
+    if (kind && !(subject->callback && value == word_at(subject->callback, 0)))
+        return operands_judge_handle(line, kind, value, subject->call.time,
+                                     subject->function->traits & FLIGHT_RELEASES);
+    line->length = 0;
+    return NULL;
+}
+
+static void judge_kernel(struct line *line, const struct subject *subject,
+                         const struct flight_kernel *kernel)
+{
+    const struct flight_call *call = &subject->call;
+    size_t count = view_count(&line->judge->view, kernel->arguments, sizeof *kernel->arguments,
+                              at_most(kernel->count, FLIGHT_MOST_ARGUMENTS));
+    uint32_t index = (uint32_t)word_at(call, sizeof(uint64_t));
+
+    if (subject->function->traits & FLIGHT_LAUNCHES)
+        operands_judge_launch(line, &kernel->facts, kernel->arguments, count,
+                              call->extras & FLIGHT_HAS_RANGE ? &call->range : NULL, call->time);
+    if (subject->function->traits & FLIGHT_SETS_ARGUMENT && call->extras & FLIGHT_HAS_POINTEE &&
+        index < count) {
+        struct flight_argument argument = kernel->arguments[index];
+
+        argument.value = call->pointee;
+        argument.size = flight_reveal(call->words[2]);
+        argument.address = call->words[3];
+        argument.set_at = 0;
+        operands_judge_argument(line, &kernel->facts, &argument, call->time);
+    }
+}
+
+static size_t list_length(const struct flight_call *call)
+{
+    return call->extras & FLIGHT_HAS_LIST ? at_most(call->list_count, FLIGHT_LIST) : 0;
+}
+
+static void judge_parameter(struct line *line, const struct subject *subject,
+                            const struct flight_parameter *parameter)
+{
+    const struct flight_call *call = &subject->call;
+
+    if (parameter->role == FLIGHT_HANDLES || parameter->role == FLIGHT_AWAITED) {
+        for (size_t i = 0; i < list_length(call); i++) {
+            line_add(line, "%.*s[%ju]", FIELD(parameter->name), (uintmax_t)i);
+            judge_handle(line, subject, parameter->kind, flight_reveal(call->list[i]));
+        }
+    } else if (parameter->role == FLIGHT_HANDLE) {
+        line_add(line, "%.*s", FIELD(parameter->name));
+
+        const struct flight_kernel *kernel =
+            view_kernel(&line->judge->view,
+                        judge_handle(line, subject, parameter->kind, value_of(call, parameter)));
+
+        if (kernel)
+            judge_kernel(line, subject, kernel);
+    } else if (parameter->role == FLIGHT_POINTER && value_of(call, parameter) &&
+               !(subject->function->traits & FLIGHT_RELEASES)) {
+        line_add(line, "%.*s", FIELD(parameter->name));
+        operands_judge_address(line, value_of(call, parameter), call->time);
+    }
+}
+
+static void judge_wait(struct line *line, const struct subject *subject)
+{
+    const struct flight_call *call = &subject->call;
+    bool waits = subject->function->traits & FLIGHT_WAITS;
+    struct wait wait = {.time = call->time, .events = call->list, .callback = subject->callback};
+
+    for (size_t i = 0; i < subject->parameter_count; i++) {
+        const struct flight_parameter *parameter = &subject->function->parameters[i];
+
+        if (parameter->role == FLIGHT_BLOCKING) {
+            waits |= value_of(call, parameter) != 0;
+        } else if (parameter->role == FLIGHT_AWAITED) {
+            wait.has_events = true;
+            wait.event_count = list_length(call);
+        } else if (parameter->role == FLIGHT_HANDLE &&
+                   view_kind(line->backend, parameter->kind)->is_queue) {
+            wait.has_queue = true;
+            wait.queue = value_of(call, parameter);
+        }
+    }
+    if (waits)
+        waits_judge(line, &wait);
+}
+
+static void tell_heading(struct line *line, const struct subject *subject, bool is_steady)
+{
+    const struct flight_call *call = &subject->call;
+    const struct flight_function *function = subject->function;
+    const struct flight_function *outer =
+        subject->outer ? view_function(&line->judge->view, subject->outer->key) : NULL;
+
+    line_add(line, "thread %ju was in %.*s", (uintmax_t)call->thread, FIELD(function->name));
+    if (is_steady) {
+        add_parameters(line, subject);
+        if (call->extras & FLIGHT_HAS_RANGE)
+            operands_add_range(line, &call->range);
+        if (outer)
+            line_add(line, ", inside %.*s", FIELD(outer->name));
+        line_add_site(line, function->traits & FLIGHT_IS_CALLBACK ? " that was set at " : ", at ",
+                      call->caller);
+    } else {
+        line_add(line, ", and was not stuck there");
+    }
+    line_send_as(line, (struct judge_line){.part = JUDGE_CALL,
+                                           .backend = line->backend->name,
+                                           .name = function->name,
+                                           .thread = call->thread,
+                                           .site = is_steady ? call->caller : 0});
+}
+
+static void judge_call(struct line *line, const struct flight_call *entry)
+{
+    struct view *view = &line->judge->view;
+    struct subject subject = {.call = *entry};
+
+    if (!subject.call.key || !(subject.function = view_function(view, subject.call.key)) ||
+        line->judge->calls++ >= MOST_TOLD)
+        return;
+
+    bool is_steady = view_is_steady(view, entry, sizeof *entry) &&
+                     memcmp(entry, &subject.call, sizeof *entry) == 0;
+
+    line->backend = view_backend(view, subject.function->head.backend);
+    subject.parameter_count =
+        view_count(view, subject.function->parameters, sizeof *subject.function->parameters,
+                   at_most(subject.function->count, FLIGHT_WORDS));
+    find_outer_calls(view, &subject);
+    tell_heading(line, &subject, is_steady);
+    if (!is_steady)
+        return;
+    for (size_t i = 0; i < subject.parameter_count; i++)
+        judge_parameter(line, &subject, &subject.function->parameters[i]);
+    if (subject.call.extras & FLIGHT_HAS_DOUBT) {
+        line_add(line, "%.*s", FIELD(subject.call.doubt));
+        line_send(line, JUDGE_DOUBT);
+    }
+    if (!line->judge->is_fault)
+        judge_wait(line, &subject);
+}
+
+void calls_judge(struct line *line)
+{
+    struct judge *judge = line->judge;
+
+    VIEW_EACH (&judge->view, FLIGHT_CALL, flight_call, call)
+        if (call->key)
+            judge_call(line, call);
+    if (judge->calls > MOST_TOLD) {
+        line_add(line, "%ju more calls were in progress", (uintmax_t)(judge->calls - MOST_TOLD));
+        line_send(line, JUDGE_NOTE);
+    }
+}

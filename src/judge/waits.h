@@ -1,0 +1,21 @@
+/* What a call waits for, and why that may never end. */
+#ifndef JUDGE_WAITS_H
+#define JUDGE_WAITS_H
+
+#include "judge/line.h"
+
+struct wait {
+    uint64_t time;
+    bool has_queue; /* with neither this nor events, it waits for every queue */
+    uint64_t queue;
+    const uint64_t *events; /* hidden */
+    size_t event_count;
+    bool has_events;                    /* even if none of them is known */
+    const struct flight_call *callback; /* that the call was made in, or NULL */
+};
+
+void waits_judge(struct line *line, const struct wait *wait);
+/* Tells of the events which the command waits for, and which only the program can complete. */
+void waits_judge_command(struct line *line, const struct flight_command *command);
+
+#endif

@@ -1,0 +1,77 @@
+#include "sharing.h"
+
+#include "attach.h"
+#include "flight/record.h"
+#include "sender.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static struct address tool;
+
+void sharing_start(const struct address *address)
+{
+    tool = *address;
+}
+
+/* A process in a pid namespace of its own may still have the tool's /proc. */
+static int64_t pid_in_proc(void)
+{
+    char number[24] = "";
+
+    return readlink("/proc/self", number, sizeof number - 1) > 0 ? strtoll(number, NULL, 10)
+                                                                 : getpid();
+}
+
+static void *map(size_t *size)
+{
+    ur_record_t request = {.message = "", .native_name = "", .call = "", .file = ""};
+    struct report_reply reply;
+
+    if (!tool.tool_pid)
+        return NULL;
+    request.native = pid_in_proc();
+    if (!sender_deliver(&(struct report){.kind = REPORT_RECORD, .record = &request}, &reply) ||
+        !reply.native)
+        return NULL;
+
+    size_t wanted = *size < reply.varying ? *size : reply.varying;
+    void *record = attach_record(&tool, (unsigned)reply.native, reply.varying, wanted);
+
+    if (record)
+        *size = wanted;
+    return record;
+}
+
+static const char *identify(uintptr_t address, uint64_t *identity)
+{
+    struct report_frame frame;
+    const char *path = frames_locate(address, &frame);
+
+    *identity = frame.identity;
+    return path;
+}
+
+static OUT_OF_LINE size_t capture_from(uintptr_t caller, uint64_t kept[FLIGHT_FRAMES])
+{
+    KEEP_ERRNO;
+    struct frames frames;
+    size_t first = 0, count = 0;
+
+    frames_capture(&frames);
+    for (size_t i = frames.count; i-- > 0;)
+        if (frames.return_addresses[i] == caller)
+            first = i;
+    for (; count < FLIGHT_FRAMES && first + count < frames.count; count++)
+        kept[count] = frames.return_addresses[first + count];
+    return count;
+}
+
+static size_t capture_stack(uintptr_t caller, uint64_t frames[FLIGHT_FRAMES])
+{
+    return tool.modes & REPORT_MODE_STACKS ? capture_from(caller, frames) : 0;
+}
+
+URLAST_API extern const struct flight_sharer urlast_flight_sharer;
+const struct flight_sharer urlast_flight_sharer = {map, identify, capture_stack};
