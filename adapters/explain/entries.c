@@ -83,7 +83,7 @@ static void describe_backend(const struct flight_services *flight)
 static const struct flight_services *open_locked(void)
 {
     if (has_tried || !__atomic_load_n(&ur_link.adapter, __ATOMIC_ACQUIRE))
-        return services;
+        return atomic_load(&services);
     has_tried = true;
 
     const ur_loader_services_t *loader = ur_link.loader;
@@ -94,7 +94,8 @@ static const struct flight_services *open_locked(void)
         return NULL;
     if (!is_described)
         describe_backend(flight);
-    return services = flight;
+    services = flight;
+    return flight;
 }
 
 static OUT_OF_LINE const struct flight_services *try_to_open(void)
