@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/sendfile.h>
 #include <unistd.h>
@@ -58,8 +59,15 @@ static void *open_second_loader(void)
     need(dladdr((void *)layered.set_argument, &place), "find the ICD loader");
 
     int original = open(place.dli_fname, O_RDONLY), copy = memfd_create("loader", 0);
+    ssize_t size = sendfile(copy, original, NULL, 1 << 30);
+    char *bytes = mmap(NULL, (size_t)size, PROT_READ | PROT_WRITE, MAP_SHARED, copy, 0);
 
-    need(sendfile(copy, original, NULL, 1 << 30) > 0, "copy the ICD loader");
+    need(size > 0 && bytes != MAP_FAILED, "copy the ICD loader");
+
+    char *soname = memmem(bytes, (size_t)size, "libOpenCL.so.1", sizeof "libOpenCL.so.1");
+
+    need(soname, "find the ICD loader's soname");
+    memcpy(soname, "libBareCL.so.1", sizeof "libBareCL.so.1");
     snprintf(path, sizeof path, "/proc/self/fd/%d", copy);
     return dlopen(path, RTLD_NOW | RTLD_DEEPBIND);
 }
