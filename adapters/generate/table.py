@@ -46,7 +46,8 @@ class Function:
 
 @dataclass
 class WrapperSet:
-    """In the C texts, $name is the function's name and $index its place in the set."""
+    """In the C texts, $name is the function's name, $index its place in the set, and $caller the
+    call's return address."""
 
     name: str
     copies: int = 1

@@ -2,7 +2,7 @@
 
 The wrapper of NAME is wrap_NAME. A C function pointer carries no context, so it has several entry
 points, NAME_0 and so on, and each passes its own number as `copy`. The adapter supplies call_begin,
-call_end and call_may_be_quick, in a header that the table includes.
+call_end, call_may_be_quick and call_failed_quickly, in a header that the table includes.
 """
 
 from collections.abc import Iterator
@@ -10,6 +10,10 @@ from string import Template
 
 from descriptions import arguments_type
 from table import Function, Parameter, Table, WrapperSet, declare
+
+# In an inlined function this is the entry point's return address. It is read only where it is
+# needed, so that a quick call saves no register for it.
+CALLER = "__builtin_return_address(0)"
 
 
 def status_parameter(function: Function) -> Parameter | None:
@@ -42,26 +46,20 @@ class Writer:
         self.function = function
         self.copies = wrappers.copies
         self.target, self.enter, self.bypass = (
-            Template(text).substitute(name=function.name, index=index)
+            Template(text).substitute(name=function.name, index=index, caller=CALLER)
             for text in (wrappers.target, wrappers.enter, wrappers.bypass)
         )
-
-    def head(self, attributes: str, prefix: str) -> str:
-        name = f"{prefix}_{self.function.id}"
-        declared = signature(self.function, name, "size_t copy", "const void *caller")
-        return f"static {attributes} {declared}\n{{"
 
     def arguments(self) -> str:
         return f"    {arguments_type(self.function)} arguments = {{{', '.join(names(self.function))}}};"
 
-    def call(self, *more: str) -> str:
+    def call(self) -> str:
         fields = [
             f".function = &function_{self.function.id}",
             f'.name = "{self.function.name}"',
             ".arguments = &arguments",
             ".caller = caller",
             f".target = (void *){self.target}",
-            *more,
         ]
         return f"{{{', '.join(fields)}}}"
 
@@ -71,7 +69,8 @@ class Writer:
             "&code" if each is status else f"arguments.{each.name}" for each in function.parameters
         ]
         invoke = invocation(function, "call.target", passed)
-        yield self.head("WRAPPER_CODE OUT_OF_LINE", "wrap")
+        head = signature(function, f"wrap_{function.id}", "size_t copy", "const void *caller")
+        yield f"static WRAPPER_CODE OUT_OF_LINE {head}\n{{"
         yield self.arguments()
         yield f"    struct call call = {self.call()};"
         if status:
@@ -97,28 +96,29 @@ class Writer:
     def quick_wrapper(self) -> Iterator[str]:
         """A call that takes nanoseconds gets a struct call only once it has failed."""
         function = self.function
-        forwarded = ", ".join(["copy", "caller", *names(function)])
-        yield self.head("ALWAYS_INLINE", "quick")
+        forwarded = ", ".join(["copy", CALLER, *names(function)])
+        failure = f"&function_{function.id}, &arguments, {CALLER}, (void *){self.target}, code"
+        yield f"static ALWAYS_INLINE {signature(function, f'quick_{function.id}', 'size_t copy')}"
+        yield "{"
         yield "    if (UNLIKELY(!call_may_be_quick()))"
         yield f"        return wrap_{function.id}({forwarded});\n"
+        yield self.arguments()
         yield f"    {function.result} code = {invocation(function, self.target, names(function))};"
         yield "\n    if (UNLIKELY(code != 0)) {"
-        yield f"    {self.arguments()}\n"
         yield f"        {self.enter}"
-        yield f"        call_end(&(struct call){self.call('.code = code')});"
-        yield "        return code;\n    }"
+        yield f"        return call_failed_quickly({failure});\n    }}"
         if "after" in function.steps:
-            yield f"\n    const {arguments_type(function)} args[1] = {{{{{', '.join(names(function))}}}}};\n"
+            yield f"\n    const {arguments_type(function)} *args = &arguments;\n"
             yield from (f"    {statement}" for statement in function.steps["after"])
         yield "    return code;\n}\n"
 
     def entry_point(self, copy: int) -> Iterator[str]:
         function = self.function
-        wrapper = f"{'quick' if 'quick' in function.flags else 'wrap'}_{function.id}"
-        forwarded = ", ".join(["copy", "caller", *names(function)])
+        is_quick = "quick" in function.flags
+        wrapper = f"{'quick' if is_quick else 'wrap'}_{function.id}"
+        forwarded = ", ".join(["copy", *([] if is_quick else [CALLER]), *names(function)])
         yield f"static ENTRY_POINT {signature(function, f'{function.id}_{copy}')}\n{{"
-        yield f"    const size_t copy = {copy};"
-        yield "    const void *caller = __builtin_return_address(0);\n"
+        yield f"    const size_t copy = {copy};\n"
         if self.bypass:
             passed_on = invocation(function, self.target, names(function))
             yield f"    if ({self.bypass})\n        TAIL_CALL return {passed_on};"

@@ -49,3 +49,15 @@ void call_end(struct call *call)
     else if (call->function->after)
         run_step(call->function->after, call);
 }
+
+cl_int call_failed_quickly(const struct function *function, void *arguments, const void *caller,
+                           void *target, cl_int code)
+{
+    end_in_failure(&(struct call){.function = function,
+                                  .name = function->name,
+                                  .arguments = arguments,
+                                  .code = code,
+                                  .caller = caller,
+                                  .target = target});
+    return code;
+}

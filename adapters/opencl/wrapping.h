@@ -13,11 +13,15 @@ bool call_begin(struct call *call);
 /* Runs once the driver has returned. It notes what a success did, or explains a failure. */
 void call_end(struct call *call);
 
-/* Whether a row marked `quick` may leave out call_begin, and call_end unless it fails. */
+/* Whether a row marked `quick` may do without call_begin and call_end. */
 static inline bool call_may_be_quick(void)
 {
     return !UR_INJECTING(ur_link);
 }
+
+/* Makes the struct call that a quick call went without, and ends it. Returns `code`. */
+cl_int call_failed_quickly(const struct function *function, void *arguments, const void *caller,
+                           void *target, cl_int code);
 
 /* Oclgrind is a 1.2 driver, and for a newer function its table leads back into the ICD loader. The
  * call then loops for ever, and must not use up the stack by going through a wrapper each time. */
