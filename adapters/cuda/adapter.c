@@ -7,6 +7,7 @@
 #include "cuda/setup.h"
 #include "cuda/static_runtime.h"
 #include "elf/library.h"
+#include "gpu/first_use.h"
 #include "hooked/hooked.h"
 
 static struct library cuda_driver = LIBRARY(CUDA_DRIVER);
@@ -17,7 +18,7 @@ static void plan(const struct hook_slot *slot, struct hook_plan *plan)
     if (code_set_of(slot->name) == &cuda_code_sets[SET_DRIVER])
         driver_log_listen(&cuda_explainer);
     else if (code_set_of(slot->name) == &cuda_code_sets[SET_RUNTIME])
-        setup_note_function(slot);
+        first_use_note_runtime(slot->name);
     else
         libraries_plan(slot, plan);
 }

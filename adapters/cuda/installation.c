@@ -18,7 +18,8 @@ enum {
     NEEDS_NEWER_DRIVER = 36,
     SYSTEM_NOT_READY = 802,
     DRIVER_MISMATCH = 803,
-    COMPAT_NOT_SUPPORTED = 804
+    COMPAT_NOT_SUPPORTED = 804,
+    UNKNOWN = 999
 };
 enum { RELEASE_SIZE = 32 };
 
@@ -203,9 +204,7 @@ void check_installation(struct why *why)
     else if (is_of_module)
         check_kernel_module(why, file);
     else
-        why_broken(why, why->code,
-                   "it was loaded from %s, which is only for linking: take that folder off the "
-                   "library path",
+        why_broken(why, why->code, "it was loaded from %s: take that folder off the library path",
                    file->text);
 }
 
@@ -221,12 +220,17 @@ void remark_on_nvidia_nodes(struct why *why)
     size_t before = why->remarks.length;
 
     remark_on_device_node(why, "/dev/nvidiactl");
-    if (why->remarks.length > before || access("/dev/nvidiactl", F_OK) != 0)
+
+    bool opens = why->remarks.length == before;
+
+    /* With no remark and no node, this is WSL. Without nvidia_uvm, cuInit gives UNKNOWN. */
+    if (opens ? access("/dev/nvidiactl", F_OK) != 0 : why->code != UNKNOWN)
         return;
     if (access("/dev/nvidia-uvm", F_OK) != 0)
-        why_remark(why, "/dev/nvidiactl opens, but /dev/nvidia-uvm is missing: load the module "
-                        "nvidia_uvm, or give the container that device");
+        why_remark(why, "/dev/nvidia-uvm is missing: load the module nvidia_uvm, or give the "
+                        "container that device");
     else
         remark_on_device_node(why, "/dev/nvidia-uvm");
-    remark_on_device_nodes(why, "/dev/nvidia[0-9]*");
+    if (opens)
+        remark_on_device_nodes(why, "/dev/nvidia[0-9]*");
 }

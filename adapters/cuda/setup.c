@@ -27,17 +27,6 @@ enum { JIT_ERROR_LOG = 5, JIT_ERROR_LOG_SIZE = 6 };
 
 static atomic_int last_init_failure;
 
-void setup_note_function(const struct hook_slot *slot)
-{
-    /* The others start the driver, in a call that the hook does not pass on. */
-    static const char *const idle[] = {"Register", "Unregister", "Version", "Error", "ChannelDesc"};
-
-    for (size_t i = 0; i < COUNT(idle); i++)
-        if (strstr(slot->name, idle[i]))
-            return;
-    first_use_note(slot->name);
-}
-
 void setup_note_init(const struct call *call)
 {
     if (call->code == 0)
@@ -92,7 +81,7 @@ static void check_initialization(struct why *why)
     else if (failure && failure->value)
         why_suspect(why, NOT_INITIALIZED, "cuInit had failed with %s (%d)", failure->name,
                     (int)failure->value);
-    else if (why->call->way_in && !first_use_was_seen())
+    else if (why->call->way_in && !first_use_function())
         why_suspect(why, NOT_INITIALIZED,
                     "no call of cuInit was seen, and cuInit(0) must come before any other");
     text_free(&fork);

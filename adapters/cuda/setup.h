@@ -3,13 +3,10 @@
 #define ADAPTERS_CUDA_SETUP_H
 
 #include "explain/why.h"
-#include "hook/hook.h"
 
 /* Runs for every failure of the driver and the runtime. */
 void explain_setup(struct why *why);
 
-/* Runs before the first call of each of the runtime's functions. */
-void setup_note_function(const struct hook_slot *slot);
 /* After cuInit, whatever it gave. */
 void setup_note_init(const struct call *call);
 /* These two record that a static runtime cannot start, which no failing call would show. */

@@ -17,9 +17,19 @@ void first_use_note(const char *function)
     starter = getpid();
 }
 
-bool first_use_was_seen(void)
+void first_use_note_runtime(const char *function)
 {
-    return starter != 0;
+    static const char *const idle[] = {"Register", "Unregister", "Version", "Error", "ChannelDesc"};
+
+    for (size_t i = 0; i < COUNT(idle); i++)
+        if (strstr(function, idle[i]))
+            return;
+    first_use_note(function);
+}
+
+const char *first_use_function(void)
+{
+    return starter ? first_function : NULL;
 }
 
 bool first_use_tell_fork(struct text *text, const char *backend)

@@ -6,7 +6,10 @@
 
 /* For a function that starts the backend. Only the first call counts. */
 void first_use_note(const char *function);
-bool first_use_was_seen(void);
+/* The same before the first call of any function of a runtime, most of which start it. */
+void first_use_note_runtime(const char *function);
+/* The function that was noted, or NULL. */
+const char *first_use_function(void);
 /* Returns whether an ancestor started the backend, and then appends the explanation. */
 bool first_use_tell_fork(struct text *text, const char *backend);
 

@@ -1,6 +1,7 @@
 #include "gpu/modules.h"
 
 #include "base/peek.h"
+#include "explain/nearest.h"
 #include "explain/objects.h"
 #include "gpu/code_source.h"
 #include "gpu/demangle.h"
@@ -197,6 +198,21 @@ size_t modules_list_registered(const void **images, size_t room)
     }
     objects_unlock();
     return count;
+}
+
+bool modules_any_has_kernel(const char *name)
+{
+    bool has = false;
+
+    objects_lock();
+    for (struct object *each = objects_first(); each && !has; each = objects_next(each)) {
+        const struct module *module = each->key.kind == KIND_CODE ? payload_of(each) : NULL;
+
+        has = module && module->code && module->code->kernels &&
+              list_has_name(module->code->kernels, name, strlen(name));
+    }
+    objects_unlock();
+    return has;
 }
 
 enum entity_kind modules_kind_of(const void *handle)

@@ -26,6 +26,9 @@ void modules_register_variable(const void *module, const void *shadow, const cha
 /* Writes the images of up to `room` registered modules, and returns how many there are. */
 size_t modules_list_registered(const void **images, size_t room);
 
+/* Whether one of the modules that were read as they were loaded has the kernel. */
+bool modules_any_has_kernel(const char *name);
+
 enum entity_kind { ENTITY_UNKNOWN, ENTITY_MODULE, ENTITY_KERNEL, ENTITY_VARIABLE };
 
 enum entity_kind modules_kind_of(const void *handle);

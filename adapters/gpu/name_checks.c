@@ -78,6 +78,8 @@ static void check_name(struct why *why, const char *name, char *list, const char
                why_broken(why, NOT_FOUND, "the module has no %s '%s'", thing, wanted.data)) {
         if (other_list && list_has_name(other_list, wanted.data, wanted.length))
             text_append_format(&why->finding, "; that is a %s", is_kernel ? "variable" : "kernel");
+        else if (is_kernel && modules_any_has_kernel(wanted.data))
+            text_append_string(&why->finding, "; another module that is loaded has it");
         else
             tell_missing(why, list, wanted.data, is_kernel ? "kernels" : "variables");
     }
@@ -173,16 +175,19 @@ void check_host_stub(struct why *why)
 {
     const struct function *function = why->call->function;
 
-    for (size_t i = 0; i < function->count && why->code == INVALID_FUNCTION; i++) {
-        if (strcmp(function->parameters[i].name, "kernel") != 0)
+    if (why->code != INVALID_FUNCTION && why->code != INVALID_SYMBOL)
+        return;
+    for (size_t i = 0; i < function->count; i++) {
+        if (function->parameters[i].role != ROLE_POINTER ||
+            strcmp(function->parameters[i].name, "kernel") != 0)
             continue;
 
         const void *kernel = call_address(why->call, &function->parameters[i]);
 
         if (!kernel)
-            why_broken(why, INVALID_FUNCTION, "the kernel is NULL");
+            why_broken(why, why->code, "the kernel is NULL");
         else if (modules_kind_of(kernel) != ENTITY_KERNEL && registration_was_seen())
-            why_suspect(why, INVALID_FUNCTION,
+            why_suspect(why, why->code,
                         "%p is no __global__ function that the program was seen to register; it "
                         "may be a host function",
                         kernel);

@@ -1,5 +1,6 @@
 /* The hip adapter: the runtime, hiprtc and Comgr. */
 #include "elf/library.h"
+#include "gpu/first_use.h"
 #include "hip/agents.h"
 #include "hip/calls.h"
 #include "hip/checks.h"
@@ -18,9 +19,18 @@ static const struct hook_library libraries[] = {
     {0},
 };
 
+static void plan(const struct hook_slot *slot, struct hook_plan *plan)
+{
+    (void)plan;
+    if (strncmp(slot->name, "hip", 3) == 0 &&
+        code_set_of(slot->name) == &hip_code_sets[SET_RUNTIME])
+        first_use_note_runtime(slot->name);
+}
+
 static const struct hooked_backend backend = {.explainer = &hip_explainer,
                                               .functions = hip_functions,
                                               .libraries = libraries,
+                                              .plan = plan,
                                               .is_news = gpu_is_news};
 
 static ur_result_t discover(void)

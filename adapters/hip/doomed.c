@@ -2,13 +2,14 @@
 
 #include "elf/loaded.h"
 #include "gpu/code_source.h"
+#include "gpu/first_use.h"
 #include "gpu/modules.h"
 #include "hip/agents.h"
 #include "hip/checks.h"
 #include "hip/codes.h"
 #include "hooked/hooked.h"
 
-enum { NO_BINARY_FOR_GPU = 209 };
+enum { NO_DEVICE = 100, NO_BINARY_FOR_GPU = 209 };
 
 static atomic_bool has_started, will_abort;
 /* A load that is itself starting HIP, or is waiting for that, so its frame is still in use. */
@@ -87,6 +88,29 @@ static bool check_registered(const void *caller)
     return is_recorded;
 }
 
+static void warn_of_crash(struct why *why)
+{
+    why_remark(why, "this release of HIP may crash instead of returning that");
+}
+
+/* The functions that ask about devices return their failure, as most others do not. */
+static void check_devices(const void *caller)
+{
+    static const char *const safe[] = {"hipGetDeviceCount", "hipGetDeviceProperties",
+                                       "hipSetDevice", "hipDeviceGet", "hipDeviceCanAccessPeer"};
+    static const struct function start = {.name = "hipInit", .check = warn_of_crash};
+    const char *first = first_use_function();
+
+    for (size_t i = 0; first && i < COUNT(safe); i++)
+        if (strncmp(first, safe[i], strlen(safe[i])) == 0)
+            return;
+    explain_failure(&hip_explainer, &(struct call){.function = &start,
+                                                   .name = first ? first : "hipInit",
+                                                   .code_set = &hip_code_sets[SET_RUNTIME],
+                                                   .code = NO_DEVICE,
+                                                   .caller = caller});
+}
+
 void doomed_check_start(const struct call *call)
 {
     struct image runtime;
@@ -99,7 +123,9 @@ void doomed_check_start(const struct call *call)
 
     struct hook_call *load = first_load;
 
-    if (!check_registered(call->caller) && load)
+    if (!agents_count_devices())
+        check_devices(call->caller);
+    else if (!check_registered(call->caller) && load)
         check_load(load);
 }
 

@@ -1,5 +1,5 @@
-/* Early releases of HIP 5 abort on a bundle that has no code for one of the GPUs. No call returns
- * then, so the failure is recorded just before. */
+/* Early releases of HIP 5 abort on a bundle that has no code for one of the GPUs, and crash when
+ * all GPUs are hidden. No call returns then, so the failure is recorded just before. */
 #ifndef ADAPTERS_HIP_DOOMED_H
 #define ADAPTERS_HIP_DOOMED_H
 

@@ -107,6 +107,8 @@ TEST(missing_name_gets_the_nearest)
     assert_told(500, cuModuleGetGlobal(&function, NULL, module, "totals"), "it has 'total'");
     assert_told(500, cuModuleGetFunction(&function, module, "fill"), "has that name");
     assert_lacks(message(), "the module has no");
+    cuModuleLoadData(&module, PTX("8.0", "sm_80"));
+    assert_told(500, cuModuleGetFunction(&function, module, "fill"), "another module that is");
 }
 END_TEST
 

@@ -118,8 +118,18 @@ TEST_EACH(variable_that_hides_every_gpu_is_the_only_cause, 2)
 
     assert_contains(report, "hides every GPU: \"2\" is not among the 2 GPUs");
     assert_lacks(report, "/dev/kfd");
+    assert_one_failure(report);
     assert_contains(on_model(_i, "MODEL_DEVICES=0 ROCR_VISIBLE_DEVICES=", "count"),
                     "ROCR_VISIBLE_DEVICES is \"\", which hides every GPU");
+}
+END_TEST
+
+TEST(hidden_gpus_are_told_before_hip_5_crashes)
+{
+    char *report = on_model(0, "HIP_VISIBLE_DEVICES=-1", "overrun");
+
+    assert_contains(report, "hipMemcpyToSymbol: hipErrorNoDevice (100)");
+    assert_contains(report, "HIP_VISIBLE_DEVICES is \"-1\", which hides every GPU");
 }
 END_TEST
 
@@ -133,8 +143,7 @@ TEST_EACH(copy_beyond_a_variable_tells_its_size, 2)
 {
     char *report = on_model(_i, "", "overrun");
 
-    assert_contains(report, "variable 'totals'");
-    assert_contains(report, "16");
+    assert_contains(report, "20 is past the end of variable 'totals', which has 16 bytes");
 }
 END_TEST
 
