@@ -9,6 +9,7 @@
 #include "json_file.h"
 #include "known_names.h"
 #include "launch.h"
+#include "mentions.h"
 #include "output.h"
 #include "relay.h"
 #include "show.h"
@@ -102,6 +103,11 @@ static struct report_reply on_failure(const struct failure *failure)
         awaits_injection = false;
     if (ignore_matches(failure))
         return CHANNEL_NO_MORE;
+
+    /* Repeats are judged by the message as it came, since the program counts them by that too. */
+    struct failure shown = *failure;
+
+    shown.record.message = mentions_resolve(failure, &shown.record.message_length);
     stack_read(&stack, failure, options.backtrace);
     if (suppressions_match(failure, &stack))
         return CHANNEL_NO_MORE;
@@ -110,14 +116,14 @@ static struct report_reply on_failure(const struct failure *failure)
     struct verdict verdict = tally_add(failure, &stack);
 
     if (verdict.is_new) {
-        show_failure(stderr, failure, &stack, launch_pid());
+        show_failure(stderr, &shown, &stack, launch_pid());
         inquest_show_holders(failure);
         verdict.reply.action = (uint8_t)action_after_showing(failure);
     }
     if (verdict.collapsed)
         output_note("repeats are counted, not shown: %s", verdict.collapsed);
     if (json_file_is_open()) {
-        char *line = json_line(failure, &stack, options.backtrace);
+        char *line = json_line(&shown, &stack, options.backtrace);
 
         json_file_write(line);
         free(line);

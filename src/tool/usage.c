@@ -11,6 +11,7 @@ static const char help[] =
     "usage: urlast run [OPTION...] [--] PROGRAM [ARGUMENT...]\n"
     "       urlast sweep [OPTION...] [--] PROGRAM [ARGUMENT...]\n"
     "       urlast explain [ADAPTER] CODE\n"
+    "       urlast explain [LINE... | -]\n"
     "       urlast list\n"
     "       urlast --help | --version\n"
     "\n"
@@ -35,7 +36,7 @@ static const char help[] =
     "  --limit N           fail only the first N calls of each function\n"
     "  --timeout SECONDS   count a run that takes longer as hung\n"
     "\n"
-    "explain: show what a code means, given its number or its name\n"
+    "explain: show what a code means, given its number, its name, or a line that has it\n"
     "list: show the adapters, their platforms, and why any is unavailable\n"
     "\n"
     "See urlast(1).\n";

@@ -35,6 +35,16 @@ TEST_EACH(local_class_s_method_has_its_own_line, COUNT(levels))
 }
 END_TEST
 
+TEST(place_that_a_message_mentions_gets_its_line_if_it_has_one)
+{
+    char *err = in_scratch("cc -g -no-pie mentions.c $FLAGS && $URLAST run $(pwd -P)/a.out");
+
+    assert_contains(err, "made at /unknown+0x12, at /");
+    assert_contains(err,
+                    format("/a.out+0x1 and freed at main (%s", marked("mentions.c", "earlier")));
+}
+END_TEST
+
 TEST(library_is_skipped_only_if_it_is_installed)
 {
     assert_contains(watch_helpers("-O0", "true"), "  at fail (libbackend.so+0x");
