@@ -96,7 +96,8 @@ TEST(launch_stubs_are_skipped_without_debug_information)
     char *err =
         in_scratch(format("nvcc %s launches.cu && $URLAST run ./a.out", gpu_compilers[0][1]));
 
-    ck_assert_uint_eq(count_of(err, "\n  at main (a.out+0x"), 2);
+    ck_assert_uint_ge(count_of(err, "\n  at "), 2);
+    ck_assert_uint_eq(count_of(err, "\n  at main (a.out+0x"), count_of(err, "\n  at "));
 }
 END_TEST
 
