@@ -6,8 +6,10 @@
 #include "cuda/libraries.h"
 #include "cuda/setup.h"
 #include "cuda/static_runtime.h"
+#include "cuda/vendor.h"
 #include "elf/library.h"
 #include "gpu/first_use.h"
+#include "gpu/work.h"
 #include "hooked/hooked.h"
 
 static struct library cuda_driver = LIBRARY(CUDA_DRIVER);
@@ -15,6 +17,8 @@ static struct library cuda_driver = LIBRARY(CUDA_DRIVER);
 /* A shared runtime's first call to the driver passes here too. */
 static void plan(const struct hook_slot *slot, struct hook_plan *plan)
 {
+    vendor_find_driver();
+    work_plan(slot, plan);
     if (code_set_of(slot->name) == &cuda_code_sets[SET_DRIVER])
         driver_log_listen(&cuda_explainer);
     else if (code_set_of(slot->name) == &cuda_code_sets[SET_RUNTIME])
@@ -33,8 +37,8 @@ static bool is_news(const struct call *call)
 
 static const struct hook_library libraries[] = {
     {"libcuda", .prefixes = {"cu"}},
-    {"libcudart",
-     .prefixes = {"cuda", "__cudaLaunch", "__cudaGet", "__cudaRegister", "__cudaUnregister"}},
+    {"libcudart", .prefixes = {"cuda", "__cudaLaunch", "__cudaPush", "__cudaGet", "__cudaRegister",
+                               "__cudaUnregister"}},
     {"libnvrtc", .prefixes = {"nvrtc"}},
     {"libnvJitLink", .prefixes = {"nvJitLink", "__nvJitLink"}},
     {"libcublas", {"cublas"}, .stands_apart = true},
@@ -112,6 +116,7 @@ static const ur_adapter_ops_t ops = {
     .probe = probe,
     .enable_capture = enable_capture,
     .prepare_launch = prepare_launch,
+    .set_option = work_set_option,
     .check_failed = check_failed,
 };
 

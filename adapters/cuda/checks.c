@@ -1,8 +1,10 @@
 #include "cuda/checks.h"
 
 #include "cuda/codes.h"
+#include "cuda/contexts.h"
 #include "cuda/driver_log.h"
 #include "cuda/setup.h"
+#include "gpu/search.h"
 
 enum { NVRTC_INVALID_PROGRAM = 4 };
 
@@ -17,18 +19,29 @@ void explain_link(struct why *why, gpu_handle linker)
     gpu_attach_log(why, linker, "nvJitLinkGetErrorLogSize", "nvJitLinkGetErrorLog");
 }
 
+/* The log is read first, since a query that fails would add to it. */
+static void search_driver_or_runtime(struct why *why)
+{
+    driver_log_explain(why);
+    check_current_context(why);
+    if (!gpu_search(why))
+        return;
+    explain_setup(why);
+    gpu_conclude_search(why);
+}
+
 static void search(struct why *why)
 {
     ptrdiff_t set = why->call->code_set - cuda_code_sets;
 
     why->platform = gpu_platform("CUDA");
-    why_check_function(why);
     if (set == SET_DRIVER || set == SET_RUNTIME) {
-        driver_log_explain(why);
-        explain_setup(why);
-    } else if (why->call->checked_object) {
-        (set == SET_NVRTC ? explain_compile : explain_link)(why, NULL);
+        search_driver_or_runtime(why);
+        return;
     }
+    why_check_function(why);
+    if (why->call->checked_object)
+        (set == SET_NVRTC ? explain_compile : explain_link)(why, NULL);
 }
 
 const struct explainer cuda_explainer = {.search = search, .tells_meaning = true};

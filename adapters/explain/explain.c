@@ -60,8 +60,8 @@ static const char *message_of(const struct why *why)
     return why ? why->message.data : "no cause found, as there was no memory to look for one";
 }
 
-static ur_result_t record(const struct call *call, ur_platform_handle_t platform, bool broke_a_rule,
-                          const char *message)
+static ur_result_t record(const struct call *call, ur_platform_handle_t platform,
+                          const struct why *why, const char *message)
 {
     ur_failure_t failure = {.code_set = call->code_set,
                             .native = call->code,
@@ -72,10 +72,12 @@ static ur_result_t record(const struct call *call, ur_platform_handle_t platform
         failure = *call->checked;
     if (platform)
         failure.platform = platform;
+    if (why && why->is_echo)
+        failure.flags |= UR_RECORD_ECHO;
     if (call->function->no_code) {
         failure.flags |= UR_RECORD_NO_CODE;
-        failure.result = broke_a_rule ? UR_RESULT_ERROR_INVALID_VALUE
-                                      : UR_RESULT_ERROR_OBJECT_ALLOCATION_FAILURE;
+        failure.result = why && why->found_code ? UR_RESULT_ERROR_INVALID_VALUE
+                                                : UR_RESULT_ERROR_OBJECT_ALLOCATION_FAILURE;
     }
     return ur_link.loader->fail(ur_link.adapter, &failure, message);
 }
@@ -87,8 +89,7 @@ ur_result_t explain_failure(const struct explainer *explainer, const struct call
 
     KEEP_ERRNO;
     struct why *why = search(explainer, call);
-    ur_result_t result =
-        record(call, why ? why->platform : NULL, why && why->found_code, message_of(why));
+    ur_result_t result = record(call, why ? why->platform : NULL, why, message_of(why));
 
     end_search(why);
     return result;
@@ -96,7 +97,7 @@ ur_result_t explain_failure(const struct explainer *explainer, const struct call
 
 void explain_known_cause(const struct call *call, ur_platform_handle_t platform, const char *cause)
 {
-    record(call, platform, false, cause);
+    record(call, platform, NULL, cause);
 }
 
 ur_result_t explain_checked(const struct explainer *explainer, const ur_failure_t *failure,

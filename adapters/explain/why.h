@@ -39,6 +39,7 @@ struct why {
     ur_platform_handle_t platform;
     enum rank rank;
     int64_t found_code;
+    bool is_echo;        /* see UR_RECORD_ECHO */
     struct text subject; /* what the call was about, such as "kernel 'blur'" */
     struct text finding; /* the best one */
     struct text remarks; /* each after "; " */

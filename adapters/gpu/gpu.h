@@ -6,6 +6,32 @@
 
 /* A context, stream, event, module, function or program. */
 typedef void *gpu_handle;
+/* In a table of calls, these also say what kind of object a handle must be. */
+typedef void *gpu_stream, *gpu_event, *gpu_graph, *gpu_executable, *gpu_pool, *gpu_context,
+    *gpu_module, *gpu_function;
+
+enum gpu_kind {
+    KIND_ALLOCATION = 1,
+    KIND_PHYSICAL, /* memory with no address yet, from cuMemCreate */
+    KIND_POOL,
+    KIND_STREAM,
+    KIND_EVENT,
+    KIND_GRAPH,
+    KIND_EXECUTABLE,
+    KIND_CONTEXT,
+    KIND_LOADED_MODULE,
+    KIND_FUNCTION,
+    KIND_PEER_ACCESS,
+    KIND_COUNT
+};
+
+enum { STREAM_LEGACY = 1, STREAM_PER_THREAD = 2 }; /* handles */
+enum { STREAM_NON_BLOCKING = 1 };                  /* a flag */
+
+static inline bool is_default_stream(const void *stream)
+{
+    return (uintptr_t)stream <= STREAM_PER_THREAD;
+}
 
 /* Adds the one platform of a backend that has no handle for it, and returns it. */
 ur_platform_handle_t gpu_platform(const char *name);

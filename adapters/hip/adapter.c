@@ -1,6 +1,7 @@
 /* The hip adapter: the runtime, hiprtc and Comgr. */
 #include "elf/library.h"
 #include "gpu/first_use.h"
+#include "gpu/work.h"
 #include "hip/agents.h"
 #include "hip/calls.h"
 #include "hip/checks.h"
@@ -12,7 +13,8 @@ static struct library runtime =
 
 static const struct hook_library libraries[] = {
     /* HIP 5 has hiprtc inside, and its two extended launches have C++ linkage. */
-    {"libamdhip64", .prefixes = {"hip", "hiprtc", "_Z24hip", "__hipRegister", "__hipUnregister"}},
+    {"libamdhip64",
+     .prefixes = {"hip", "hiprtc", "_Z24hip", "__hipPush", "__hipRegister", "__hipUnregister"}},
     {"libhiprtc", .prefixes = {"hiprtc"}},
     {"libamd_comgr", .prefixes = {"amd_comgr_"}},
     {HSA_LIBRARY, {"hsa_iterate_"}, .stands_apart = true},
@@ -21,7 +23,7 @@ static const struct hook_library libraries[] = {
 
 static void plan(const struct hook_slot *slot, struct hook_plan *plan)
 {
-    (void)plan;
+    work_plan(slot, plan);
     if (strncmp(slot->name, "hip", 3) == 0 &&
         code_set_of(slot->name) == &hip_code_sets[SET_RUNTIME])
         first_use_note_runtime(slot->name);
@@ -86,6 +88,7 @@ static const ur_adapter_ops_t ops = {
     .probe = probe,
     .enable_capture = enable_capture,
     .prepare_launch = prepare_launch,
+    .set_option = work_set_option,
     .check_failed = check_failed,
 };
 

@@ -1,5 +1,6 @@
 #include "hip/checks.h"
 
+#include "gpu/search.h"
 #include "hip/codes.h"
 #include "hip/comgr.h"
 #include "hip/setup.h"
@@ -20,10 +21,14 @@ static void search(struct why *why)
     const void *checked = why->call->checked_object;
 
     why->platform = gpu_platform("HIP");
+    if (why->call->code_set == &hip_code_sets[SET_RUNTIME]) {
+        if (gpu_search(why))
+            explain_setup(why);
+        gpu_conclude_search(why);
+        return;
+    }
     why_check_function(why);
-    if (why->call->code_set == &hip_code_sets[SET_RUNTIME])
-        explain_setup(why);
-    else if (checked && why->call->code_set == &hip_code_sets[SET_HIPRTC])
+    if (checked && why->call->code_set == &hip_code_sets[SET_HIPRTC])
         explain_compile(why, NULL);
     else if (checked)
         explain_action(why, NULL, (comgr_handle){(uintptr_t)checked});

@@ -26,7 +26,8 @@ enum {
     UR_RECORD_HOOKED = 1,    /* caught by the backend's hook */
     UR_RECORD_INJECTED = 2,  /* made by fault injection; the driver was not called */
     UR_RECORD_TRUNCATED = 4, /* the message is cut, and says so at its end */
-    UR_RECORD_NO_CODE = 8    /* the call reports no code, so `native` is 0 */
+    UR_RECORD_NO_CODE = 8,   /* the call reports no code, so `native` is 0 */
+    UR_RECORD_ECHO = 16      /* the call only repeats a fault that was recorded earlier */
 };
 
 /* A read-only view that only ever grows at its end. No string is NULL; an unknown one is "". */

@@ -108,15 +108,17 @@ static bool ask_tool_about_call(ur_adapter_handle_t adapter, const char *call, i
 
 static void obey_modes(unsigned modes)
 {
-    ur_adapter_handle_t opencl;
+    static const char *const can_sync[] = {"opencl", "cuda", "hip"};
+    ur_adapter_handle_t adapter;
     struct report_reply reply;
 
     if (modes & REPORT_MODE_STARTS)
         sender_deliver(&(struct report){.kind = REPORT_START, .record = &empty_record}, &reply);
     if (modes & REPORT_MODE_CALLS)
         urAddInjector(ask_tool_about_call);
-    if (modes & REPORT_MODE_SYNC && urFindAdapter("opencl", &opencl) == UR_RESULT_SUCCESS)
-        urSetAdapterOption(opencl, "sync", "1");
+    for (size_t i = 0; modes & REPORT_MODE_SYNC && i < COUNT(can_sync); i++)
+        if (urFindAdapter(can_sync[i], &adapter) == UR_RESULT_SUCCESS)
+            urSetAdapterOption(adapter, "sync", "1");
 }
 
 __attribute__((constructor)) static void start_if_watched(void)

@@ -106,6 +106,7 @@ char *json_line(const struct failure *failure, const struct stack *stack, bool w
     put(object, "native_name", from_known(record->native_name));
     put(object, "result", json_string(urGetResultName(record->result)));
     put(object, "injected", json_boolean(record->flags & UR_RECORD_INJECTED));
+    put(object, "echo", json_boolean(record->flags & UR_RECORD_ECHO));
     put(object, "program", from_string(failure->program));
     put(object, "pid", json_integer(failure->pid));
     put(object, "thread", json_integer(record->thread_id));

@@ -12,7 +12,8 @@ enum {
     MOST_KINDS = 4096,
     SUMMARY_LINES = 5,
     /* Two more kinds, one for each severity, take whatever does not fit. */
-    ALL_KINDS = MOST_KINDS + 2
+    ECHOES = MOST_KINDS + 2, /* this one is counted apart from all failures */
+    ALL_KINDS
 };
 
 _Static_assert((int)ALL_KINDS <= MAILBOX_UNREAD_COUNTER, "each kind has a counter");
@@ -95,6 +96,12 @@ static void keep_last_text(uint16_t index, const ur_record_t *record)
 struct verdict tally_add(const struct failure *failure, const struct stack *stack)
 {
     const ur_record_t *record = &failure->record;
+
+    if (record->flags & UR_RECORD_ECHO) {
+        kinds[ECHOES].delivered++;
+        return (struct verdict){.reply = {.scope = REPORT_COUNT_ANY_TEXT, .counter = ECHOES}};
+    }
+
     uint16_t index = find_kind(failure, stack);
     struct kind *kind = &kinds[index];
     struct verdict verdict = {.reply.scope = REPORT_COUNT_ANY_TEXT};
@@ -115,7 +122,7 @@ struct verdict tally_add(const struct failure *failure, const struct stack *stac
 
 static size_t kinds_in_use(void)
 {
-    return kind_count == MOST_KINDS ? ALL_KINDS : kind_count;
+    return kind_count == MOST_KINDS ? ECHOES : kind_count;
 }
 
 static uint64_t count_of(size_t index)
@@ -190,6 +197,7 @@ static void print_last_text(const struct kind *kind)
 void tally_summarize(void)
 {
     uint64_t errors = tally_total(UR_SEVERITY_ERROR), warnings = tally_total(UR_SEVERITY_WARNING);
+    uint64_t echoes = count_of(ECHOES);
 
     if (errors == 0 && warnings == 0)
         return;
@@ -200,6 +208,9 @@ void tally_summarize(void)
     if (warnings > 0)
         fprintf(stderr, " and %" PRIu64 " warning%s", warnings, warnings == 1 ? "" : "s");
     output_plain(stderr);
+    if (echoes > 0)
+        fprintf(stderr, ", and %" PRIu64 " echo%s of a fault in later calls", echoes,
+                echoes == 1 ? "" : "es");
     fputc('\n', stderr);
     if (errors + warnings > 1)
         print_commonest();

@@ -26,7 +26,7 @@ static const char help[] =
     "  --json FILE         also write one JSON object for each failure; %p is the pid\n"
     "  --leaks             list the objects that are still alive at exit, by site\n"
     "  --suppressions FILE pass over the failures that FILE describes\n"
-    "  --sync              finish each OpenCL launch at once, to find the kernel that fails\n"
+    "  --sync              finish each launch at once, to find the kernel that fails\n"
     "  --timeout SECONDS   then say what the program waits for, end it, and exit with 124\n"
     "\n"
     "sweep: fail each call of a program in turn, and show how it copes\n"

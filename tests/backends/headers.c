@@ -58,7 +58,7 @@ void assert_codes_match(const char *adapter, const char *set, const char *includ
 /* Returns the parameters' types, separated by ", ", under the last of the function's names. */
 static char *parameters_of(const char *includes, const char *function)
 {
-    static const char *const suffixes[] = {"_v4", "_v2", ""};
+    static const char *const suffixes[] = {"_v4", "_v3", "_v2", ""};
     static char *prototypes;
 
     if (!prototypes)
@@ -81,22 +81,35 @@ static bool fits(const char *ours, const char *theirs)
 {
     static const char *const patterns[][2] = {
         {"size_t", "^size_t$"},
-        {"unsigned", "^unsigned int$"},
-        {"uint32_t", "^(uint32_t|ze_init_flags_t)$"},
-        {"int", "^(int|CUdevice|hipDevice_t|.*[Aa]ttr.*|.*MemcpyKind|nvJitLinkInputType|amd_comgr_."
-                "*_kind_t)$"},
+        {"unsigned", "^(unsigned int|uint32_t)$"},
+        {"uint32_t", "^(uint32_t|unsigned int|int|ze_init_flags_t)$"},
+        {"uint8_t", "^unsigned char$"},
+        {"uint16_t", "^short unsigned int$"},
+        {"int",
+         "^(int|CUdevice|.*MemcpyKind|.*CaptureMode|hipDevice_t|.*[Aa]ttr.*|nvJitLinkInputType|"
+         "amd_comgr_.*_kind_t)$"},
         {"const char *", "^const char \\*(const)? ?$"},
         {"struct shape", "dim3$"},
         {"const struct shape *", "ze_group_count_t \\*$"},
         {"comgr_handle", "^amd_comgr_(data|data_set|action_info)_t$"},
-        {"gpu_handle", "^(CU[a-z]+|(cuda|hip)[A-Z][a-z]+_t|.*Program|nvJitLinkHandle)$"},
-        {"gpu_handle *", "^(CU[a-z]+|(cuda|hip)[A-Z][a-z]+_t|.*Program|nvJitLinkHandle) \\*$"},
+        {"gpu_handle", "^(CU[A-Za-z]+|(cuda|hip)[A-Z][A-Za-z]+_t|.*Program|nvJitLinkHandle)$"},
+        {"gpu_handle *",
+         "^(CU[A-Za-z]+|(cuda|hip)[A-Z][A-Za-z]+_t|.*Program|nvJitLinkHandle) \\*$"},
+        {"gpu_stream", "[sS]tream(_t)?$"},
+        {"gpu_event", "[eE]vent(_t)?$"},
+        {"gpu_graph", "[gG]raph(_t)?$"},
+        {"gpu_executable", "[gG]raphExec(_t)?$"},
+        {"gpu_pool", "Pool(_t)?$"},
+        {"gpu_context", "^CUcontext$"},
+        {"gpu_module", "[mM]odule(_t)?$"},
+        {"gpu_function", "[fF]unction(_t)?$"},
         {"ze_handle", "^ze_[a-z_]*_handle_t$"},
         {"ze_handle *", "^ze_[a-z_]*_handle_t \\*$"},
         {"ze_description", "_desc_t \\*$"},
         {"void **", "(\\*\\*|(CUdeviceptr|hipDeviceptr_t|_handle_t) \\*)$"},
     };
-    const char *pattern = strchr(ours, '*') ? "(\\*|CUdeviceptr|hipDeviceptr_t)$" : NULL;
+    const char *pattern =
+        strchr(ours, '*') ? "(\\*|CUdeviceptr|hipDeviceptr_t|(Callback|Fn)(_t)?)$" : NULL;
     regex_t expression;
 
     for (size_t i = 0; i < COUNT(patterns); i++)

@@ -1,0 +1,181 @@
+/* The driver has no last error, so it is asked on the failing thread, also about the runtime's
+ * failures. */
+#include "cuda/vendor.h"
+
+#include "cuda/checks.h"
+#include "cuda/codes.h"
+#include "elf/loaded.h"
+#include "gpu/apart.h"
+#include "hooked/hooked.h"
+
+enum {
+    DEVICE_THREADS = 1,
+    DEVICE_BLOCK_X = 2,
+    DEVICE_GRID_X = 5,
+    DEVICE_SHARED = 8,
+    DEVICE_WARP = 10,
+    DEVICE_REGISTERS = 12,
+    DEVICE_PROCESSORS = 16,
+    DEVICE_COOPERATIVE = 95,
+    DEVICE_SHARED_BY_OPTING_IN = 97,
+};
+enum { KERNEL_THREADS = 0, KERNEL_STATIC_SHARED = 1, KERNEL_REGISTERS = 4, KERNEL_DYNAMIC = 8 };
+enum { POINTER_RANGE_START = 11, POINTER_RANGE_SIZE = 12 };
+
+#define DRIVER_FUNCTION(name) hooked_function(CUDA_DRIVER, name)
+
+const struct vendor vendor = {
+    .explainer = &cuda_explainer, .runtime_prefix = "cuda", .event_flags = 7, .host_flags = 7};
+
+static int (*_Atomic get_context)(void **), (*_Atomic get_device)(int *);
+
+void vendor_find_driver(void)
+{
+    get_device = DRIVER_FUNCTION("cuCtxGetDevice");
+    get_context = DRIVER_FUNCTION("cuCtxGetCurrent");
+}
+
+struct gpu_place vendor_place(const struct call *call)
+{
+    int (*context_of_thread)(void **) = LOAD_RELAXED(get_context);
+    int (*device_of_thread)(int *) = LOAD_RELAXED(get_device);
+    void *context = NULL;
+    int device = DEVICE_UNKNOWN;
+
+    (void)call;
+    if (context_of_thread && context_of_thread(&context) == 0 && context && device_of_thread)
+        device_of_thread(&device);
+    return (struct gpu_place){disguise_pointer(context), device};
+}
+
+/* Returns `otherwise` if the driver does not answer. */
+static size_t ask_device(int device, int attribute, size_t otherwise)
+{
+    int (*get)(int *, int, int) = DRIVER_FUNCTION("cuDeviceGetAttribute");
+    int value;
+
+    return get && get(&value, attribute, device) == 0 ? (size_t)value : otherwise;
+}
+
+/* A launch takes a CUfunction, or a CUkernel in its place. */
+static size_t ask_kernel(const void *kernel, int device, int attribute)
+{
+    int (*of_function)(int *, int, const void *) = DRIVER_FUNCTION("cuFuncGetAttribute");
+    int (*of_kernel)(int *, int, const void *, int) = DRIVER_FUNCTION("cuKernelGetAttribute");
+    int value;
+
+    if ((of_function && of_function(&value, attribute, kernel) == 0) ||
+        (of_kernel && of_kernel(&value, attribute, kernel, device) == 0))
+        return (size_t)value;
+    return 0;
+}
+
+struct stub_question {
+    int (*set_context)(void *), (*get_function)(const void **, const void *);
+    void *context;
+    const void *stub, *function;
+};
+
+static void ask_about_stub(void *data)
+{
+    struct stub_question *question = data;
+
+    if (question->set_context(question->context) != 0)
+        return;
+    if (question->get_function(&question->function, question->stub) != 0)
+        question->function = NULL;
+    question->set_context(NULL);
+}
+
+static const void *function_of_stub(const struct call *call, struct gpu_place place,
+                                    const void *stub)
+{
+    struct stub_question question = {
+        .set_context = DRIVER_FUNCTION("cuCtxSetCurrent"),
+        .get_function = hooked_function_beside(call, "libcudart", "cudaGetFuncBySymbol"),
+        .context = reveal_pointer(place.context),
+        .stub = stub};
+
+    if (question.set_context && question.get_function)
+        ask_apart(ask_about_stub, &question, sizeof question);
+    return question.function;
+}
+
+static void ask_about_kernel(const void *kernel, int device,
+                             const struct gpu_limits_question *question, struct gpu_limits *limits)
+{
+    int (*count_blocks)(int *, const void *, int, size_t) =
+        DRIVER_FUNCTION("cuOccupancyMaxActiveBlocksPerMultiprocessor");
+    int blocks;
+
+    limits->kernel.threads = ask_kernel(kernel, device, KERNEL_THREADS);
+    limits->kernel.registers = ask_kernel(kernel, device, KERNEL_REGISTERS);
+    limits->kernel.static_shared = ask_kernel(kernel, device, KERNEL_STATIC_SHARED);
+    limits->kernel.dynamic_shared = ask_kernel(kernel, device, KERNEL_DYNAMIC);
+    if (question->threads && count_blocks &&
+        count_blocks(&blocks, kernel, question->threads, question->shared) == 0)
+        limits->kernel.blocks_on_a_processor = (size_t)blocks;
+}
+
+void vendor_limits(const struct call *call, const struct gpu_limits_question *question,
+                   struct gpu_limits *limits)
+{
+    struct gpu_place place = vendor_place(call);
+    const void *kernel = question->kernel;
+    int device = place.device;
+
+    if (device == DEVICE_UNKNOWN)
+        return;
+    for (int i = 0; i < 3; i++) {
+        limits->block[i] = ask_device(device, DEVICE_BLOCK_X + i, 0);
+        limits->grid[i] = ask_device(device, DEVICE_GRID_X + i, 0);
+    }
+    limits->threads = ask_device(device, DEVICE_THREADS, 0);
+    limits->shared = ask_device(device, DEVICE_SHARED, 0);
+    limits->shared_by_opting_in = ask_device(device, DEVICE_SHARED_BY_OPTING_IN, 0);
+    limits->registers = ask_device(device, DEVICE_REGISTERS, 0);
+    limits->warp = ask_device(device, DEVICE_WARP, 0);
+    limits->processors = ask_device(device, DEVICE_PROCESSORS, 0);
+    limits->lacks_cooperative_launch = !ask_device(device, DEVICE_COOPERATIVE, true);
+    if (kernel && question->is_host_stub) {
+        const void *function = function_of_stub(call, place, kernel);
+        struct image image;
+
+        /* The runtime also takes a CUkernel, which unlike a stub is in no file. */
+        kernel = function || loaded_find_address(&image, kernel) ? function : kernel;
+    }
+    if (kernel)
+        ask_about_kernel(kernel, device, question, limits);
+}
+
+void vendor_memory(const struct call *call, size_t *available, size_t *total)
+{
+    int (*get)(size_t *, size_t *) = DRIVER_FUNCTION("cuMemGetInfo_v2");
+
+    if (get && vendor_place(call).device != DEVICE_UNKNOWN)
+        get(available, total);
+}
+
+/* Unlike cuMemGetAddressRange, this succeeds for any address, and so adds nothing to the driver's
+ * log. */
+void vendor_range(const struct call *call, uint64_t address, struct gpu_range *range)
+{
+    int (*get)(unsigned, const int *, void **, uint64_t) =
+        DRIVER_FUNCTION("cuPointerGetAttributes");
+    struct gpu_range found = {0};
+
+    (void)call;
+    if (get &&
+        get(2, (const int[]){POINTER_RANGE_START, POINTER_RANGE_SIZE},
+            (void *[]){&found.start, &found.size}, address) == 0 &&
+        address - found.start < found.size)
+        *range = found;
+}
+
+int vendor_wait(const struct call *call, gpu_handle stream)
+{
+    int (*wait)(gpu_handle) = DRIVER_FUNCTION("cuStreamSynchronize");
+
+    (void)call;
+    return wait ? wait(stream) : 0;
+}

@@ -1,0 +1,183 @@
+#include "gpu/ledger.h"
+
+#include "explain/census.h"
+#include "explain/ranges.h"
+
+enum { ENDINGS_KEPT = 4096 };
+
+/* Those with no noun are not the program's to release. */
+static const struct object_kind kinds[] = {
+    [KIND_ALLOCATION] = {.noun = "allocation", .is_range = true},
+    [KIND_PHYSICAL] = {.noun = "memory handle"},
+    [KIND_POOL] = {.noun = "memory pool"},
+    [KIND_STREAM] = {.noun = "stream", .is_queue = true},
+    [KIND_EVENT] = {.noun = "event"},
+    [KIND_GRAPH] = {.noun = "graph"},
+    [KIND_EXECUTABLE] = {.noun = "executable graph"},
+    [KIND_CONTEXT] = {.noun = "context"},
+    [KIND_LOADED_MODULE] = {.noun = "module"},
+    [KIND_COUNT] = {0},
+};
+
+static struct ending {
+    enum gpu_kind kind;
+    struct disguised value;
+    struct entry entry;
+    struct deed deed;
+} endings[ENDINGS_KEPT];
+static size_t ending_count;
+
+__attribute__((constructor)) static void name_kinds(void)
+{
+    census_set_kinds(kinds, COUNT(kinds));
+}
+
+const char *ledger_noun(enum gpu_kind kind)
+{
+    return kind == KIND_FUNCTION ? "kernel" : kinds[kind].noun;
+}
+
+void ledger_add(const struct call *call, enum gpu_kind kind, const void *value, struct entry entry)
+{
+    struct event_entry payload = {.entry = entry};
+
+    if (!value)
+        return;
+    payload.entry.made = deed_of(call);
+    objects_lock();
+
+    struct object *object = objects_add(kind, (uintptr_t)value, (struct object_tie){0}, &payload,
+                                        kind == KIND_EVENT ? sizeof payload : sizeof entry);
+
+    if (object && kind == KIND_ALLOCATION)
+        ranges_add(object, entry.bytes);
+    if (kinds[kind].noun)
+        census_add(object, kind, call, entry.bytes);
+    objects_unlock();
+}
+
+void ledger_add_handle(const struct call *call, enum gpu_kind kind, const void *handle,
+                       unsigned flags)
+{
+    ledger_add(call, kind, handle, (struct entry){.place = vendor_place(call), .flags = flags});
+}
+
+void ledger_add_function(const struct call *call, const void *function, const void *module)
+{
+    objects_lock();
+
+    struct object *parent = objects_find(KIND_LOADED_MODULE, (uintptr_t)module);
+
+    if (parent)
+        objects_add(KIND_FUNCTION, (uintptr_t)function, (struct object_tie){parent, TIE_PART_OF},
+                    &(struct entry){.place = entry_of(parent)->place, .made = deed_of(call)},
+                    sizeof(struct entry));
+    objects_unlock();
+}
+
+static void remember_ending(struct object *object, const struct call *call)
+{
+    endings[ending_count++ % ENDINGS_KEPT] = (struct ending){
+        (enum gpu_kind)object->key.kind, object->key.value, *entry_of(object), deed_of(call)};
+}
+
+static void end_object(struct object *object, const struct call *call)
+{
+    for (struct object *part = object->children; part; part = part->next)
+        if (part->key.kind == KIND_FUNCTION)
+            remember_ending(part, call);
+    remember_ending(object, call);
+    if (kinds[object->key.kind].noun)
+        census_release(object, call);
+    objects_remove(object);
+}
+
+void ledger_prepare_end(void)
+{
+    gpu_thread()->before_call = objects_newest_serial();
+}
+
+void ledger_end(const struct call *call, enum gpu_kind kind, const void *value)
+{
+    uint64_t newest = gpu_thread()->before_call;
+
+    objects_lock();
+
+    struct object *object = objects_find(kind, (uintptr_t)value);
+
+    if (object && object->serial <= newest)
+        end_object(object, call);
+    objects_unlock();
+}
+
+static bool is_held_by(struct object *object, const void *context, int device)
+{
+    uint64_t kind = object->key.kind;
+
+    /* Graphs, pools and what comes from pools belong to no context. */
+    if (kind >= KIND_COUNT || kind == KIND_FUNCTION || kind == KIND_GRAPH || kind == KIND_POOL ||
+        kind == KIND_PHYSICAL || kind == KIND_EXECUTABLE ||
+        (kind == KIND_ALLOCATION && entry_of(object)->flags == MEMORY_POOLED))
+        return false;
+
+    struct gpu_place place = entry_of(object)->place;
+
+    if (context)
+        return reveal_pointer(place.context) == context;
+    return place.device == device && !objects_find(KIND_CONTEXT, reveal(place.context));
+}
+
+/* An object is older than its parts, so the last one that stayed is not freed with it. */
+void ledger_end_context(const struct call *call, const void *context, int device)
+{
+    struct object *kept = NULL, *object;
+
+    objects_lock();
+    while ((object = kept ? objects_next(kept) : objects_first())) {
+        if (is_held_by(object, context, device))
+            end_object(object, call);
+        else
+            kept = object;
+    }
+    objects_unlock();
+}
+
+static struct fate find_ending(enum gpu_kind kind, uint64_t value, bool within)
+{
+    for (size_t age = 1; age <= ending_count && age <= ENDINGS_KEPT; age++) {
+        const struct ending *ending = &endings[(ending_count - age) % ENDINGS_KEPT];
+        uint64_t offset = value - reveal(ending->value);
+
+        if (ending->kind == kind && (offset == 0 || (within && offset < ending->entry.bytes)))
+            return (struct fate){FATE_ENDED, reveal(ending->value), ending->entry, ending->deed};
+    }
+    return (struct fate){0};
+}
+
+static struct fate find_fate(enum gpu_kind kind, uint64_t value, bool within)
+{
+    struct fate fate = {0};
+
+    objects_lock();
+
+    struct object *object = objects_find(kind, value);
+
+    if (!object && within)
+        object = ranges_find(value);
+    if (object)
+        fate = fate_of(object);
+    else if (objects_are_complete())
+        fate = find_ending(kind, value, within);
+    objects_unlock();
+    return fate;
+}
+
+struct fate ledger_fate(enum gpu_kind kind, const void *value)
+{
+    return find_fate(kind, (uintptr_t)value, false);
+}
+
+struct fate ledger_fate_of_address(uint64_t address)
+{
+    return find_fate(KIND_ALLOCATION, address, true);
+}

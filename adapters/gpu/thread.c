@@ -1,0 +1,34 @@
+#include "gpu/thread.h"
+
+#include "base/per_thread.h"
+#include "explain/phrases.h"
+#include "hooked/site.h"
+
+#include <unistd.h>
+
+static struct per_thread threads;
+
+__attribute__((constructor(START_RECORDS))) static void start_threads(void)
+{
+    per_thread_start(&threads, sizeof(struct gpu_thread), free);
+}
+
+struct gpu_thread *gpu_thread(void)
+{
+    static struct gpu_thread shared;
+    struct gpu_thread *own = per_thread_get(&threads);
+
+    return own ? own : &shared;
+}
+
+const char *as_deed(struct why *why, struct deed deed)
+{
+    return phrase(why, "%s%s", deed.name, at_site(why, deed.site));
+}
+
+const char *as_thread(struct why *why, pid_t thread)
+{
+    if (thread == gettid())
+        return "this thread";
+    return thread == getpid() ? "the main thread" : phrase(why, "thread %d", thread);
+}

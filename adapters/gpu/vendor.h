@@ -1,0 +1,64 @@
+/* What the shared code asks of CUDA or HIP. Each of the two adapters defines all of it. No query
+ * changes the thread's last error, makes a context or disturbs a capture. */
+#ifndef ADAPTERS_GPU_VENDOR_H
+#define ADAPTERS_GPU_VENDOR_H
+
+#include "explain/disguise.h"
+#include "gpu/gpu.h"
+
+enum { DEVICE_UNKNOWN = -1 };
+
+/* Where a thread's calls take effect. HIP has no context here. */
+struct gpu_place {
+    struct disguised context;
+    int device;
+};
+
+/* What limits a launch. 0 stands for a limit that is unknown, or that the backend does not apply.
+ */
+struct gpu_limits {
+    size_t grid[3], block[3], threads, threads_in_a_dimension;
+    size_t shared, shared_by_opting_in, registers, warp, processors;
+    bool lacks_cooperative_launch;
+    struct {
+        size_t threads, registers, static_shared, dynamic_shared, blocks_on_a_processor;
+    } kernel;
+};
+
+/* With no kernel, only the device is asked about. */
+struct gpu_limits_question {
+    const void *kernel;
+    bool is_host_stub;
+    /* For a cooperative launch, the size of each block. */
+    int threads;
+    size_t shared;
+};
+
+struct gpu_range {
+    uint64_t start;
+    size_t size;
+};
+
+/* Quick enough for every launch. */
+struct gpu_place vendor_place(const struct call *call);
+/* These leave what they cannot learn as it was. */
+void vendor_limits(const struct call *call, const struct gpu_limits_question *question,
+                   struct gpu_limits *limits);
+void vendor_memory(const struct call *call, size_t *available, size_t *total);
+void vendor_range(const struct call *call, uint64_t address, struct gpu_range *range);
+/* Waits for a stream, and returns the backend's code. */
+int vendor_wait(const struct call *call, gpu_handle stream);
+
+extern HIDDEN const struct vendor {
+    const struct explainer *explainer;
+    const char *runtime_prefix;
+    unsigned event_flags, host_flags; /* all that it has */
+    bool copies_to_device_wait;       /* CUDA may only queue a small one */
+} vendor;
+
+static inline bool places_are_equal(struct gpu_place one, struct gpu_place other)
+{
+    return one.device == other.device && reveal(one.context) == reveal(other.context);
+}
+
+#endif

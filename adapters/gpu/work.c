@@ -1,0 +1,316 @@
+#include "gpu/work.h"
+
+#include "base/setting.h"
+#include "explain/unfinished.h"
+#include "gpu/captures.h"
+#include "gpu/copies.h"
+#include "gpu/faults.h"
+#include "gpu/kernel_names.h"
+#include "gpu/ledger.h"
+
+/* A stream's queue is its handle. That of a default stream has one of these in its low bits. */
+enum { QUEUE_OF_PLACE = 1, QUEUE_OF_THREAD = 3, QUEUE_TAG = 3 };
+enum { QUEUES_AT_ONCE = 16 };
+
+static atomic_bool finishes_each_launch, has_per_thread_forms;
+
+ur_result_t work_set_option(const char *name, const char *value)
+{
+    const char *adapter = vendor.runtime_prefix;
+
+    if (strcmp(name, "sync") != 0)
+        return ur_link.loader->decline(UR_RESULT_ERROR_INVALID_ENUMERATION,
+                                       "%s has no option '%s'; it has 'sync'", adapter, name);
+    if (!setting_is_off(span_of(value)) && !setting_is_on(span_of(value)))
+        return ur_link.loader->decline(UR_RESULT_ERROR_INVALID_VALUE,
+                                       "%s option sync is 0 or 1, not '%s'", adapter, value);
+    finishes_each_launch = setting_is_on(span_of(value));
+    return UR_RESULT_SUCCESS;
+}
+
+static bool is_per_thread_form(const struct hook_slot *slot)
+{
+    const image_symbol *symbol = slot->symbol;
+    const char *suffix =
+        symbol && slot->module ? strrchr(slot->module->image.strings + symbol->st_name, '_') : NULL;
+
+    return suffix && (strncmp(suffix, "_pt", strlen("_pt")) == 0 || strcmp(suffix, "_spt") == 0);
+}
+
+void work_plan(const struct hook_slot *slot, struct hook_plan *plan)
+{
+    (void)plan;
+    if (is_per_thread_form(slot))
+        has_per_thread_forms = true;
+}
+
+gpu_handle work_stream(const struct call *call, gpu_handle stream)
+{
+    const struct hook_call *frame = call->way_in;
+
+    if (LIKELY(!LOAD_RELAXED(has_per_thread_forms)) || stream || !frame)
+        return stream;
+    return is_per_thread_form(frame->slot) ? (gpu_handle)STREAM_PER_THREAD : NULL;
+}
+
+static uint64_t default_queue(struct gpu_place place)
+{
+    uint64_t context = reveal(place.context);
+
+    return (context ? context : (uint64_t)place.device) << 2 | QUEUE_OF_PLACE;
+}
+
+static uint64_t queue_of(const struct call *call, gpu_handle stream)
+{
+    if (!is_default_stream(stream))
+        return (uintptr_t)stream;
+    if ((uintptr_t)stream == STREAM_PER_THREAD)
+        return (uintptr_t)gpu_thread() | QUEUE_OF_THREAD;
+    return default_queue(vendor_place(call));
+}
+
+bool work_queue_is_in(uint64_t queue, struct gpu_place place)
+{
+    struct object *stream = objects_find(KIND_STREAM, queue);
+
+    if (stream)
+        return places_are_equal(entry_of(stream)->place, place);
+    return (queue & QUEUE_TAG) != QUEUE_OF_PLACE || queue == default_queue(place);
+}
+
+/* Takes the lock and returns a command to commit. Work that is being captured does not run, and
+ * then this returns NULL without the lock. */
+static struct flight_command *begin_command(const struct call *call, gpu_handle given)
+{
+    gpu_handle stream = work_stream(call, given);
+    uint64_t queue = queue_of(call, stream);
+
+    objects_lock();
+    if (LIKELY(!LOAD_RELAXED(captures_open)) || !captures_number_of(stream))
+        return unfinished_begin(call, queue);
+    captures_note_work(stream);
+    objects_unlock();
+    return NULL;
+}
+
+static void commit_command(struct flight_command *command)
+{
+    unfinished_commit(command);
+    objects_unlock();
+}
+
+/* A wait during any capture might spoil it. */
+static OUT_OF_LINE void finish_now(const struct call *call, gpu_handle stream)
+{
+    if (captures_open)
+        return;
+    work_prepare_wait();
+
+    int code = vendor_wait(call, work_stream(call, stream));
+
+    if (code == 0)
+        work_note_stream_wait(call, stream);
+    else
+        faults_report(call->name, code, call);
+}
+
+void work_note_launch_site(const struct call *call)
+{
+    gpu_thread()->launch_site = call->caller;
+}
+
+void work_note_launch(const struct call *call, const struct launch *launch)
+{
+    struct call at_its_site = *call;
+
+    if (launch->is_host_stub) {
+        struct gpu_thread *thread = gpu_thread();
+
+        if (thread->launch_site)
+            at_its_site.caller = thread->launch_site;
+        thread->launch_site = NULL;
+    }
+
+    struct flight_command *command = begin_command(&at_its_site, launch->stream);
+
+    if (!command)
+        return;
+
+    const char *name = kernel_name_locked(launch->kernel);
+
+    if (name)
+        unfinished_name(command, name);
+    command->range =
+        (struct flight_range){.dimensions = 3,
+                              .in_groups = !launch->grid_counts_threads,
+                              .global = {launch->grid.x, launch->grid.y, launch->grid.z},
+                              .local = {launch->block.x, launch->block.y, launch->block.z}};
+    commit_command(command);
+    if (UNLIKELY(LOAD_RELAXED(finishes_each_launch)))
+        finish_now(call, launch->stream);
+}
+
+void work_note_graph_launch(const struct call *call, gpu_handle stream)
+{
+    struct flight_command *command = begin_command(call, stream);
+
+    if (!command)
+        return;
+    commit_command(command);
+    if (finishes_each_launch)
+        finish_now(call, stream);
+}
+
+void work_note_transfer(const struct call *call, gpu_handle stream, size_t bytes)
+{
+    struct flight_command *command = bytes ? begin_command(call, stream) : NULL;
+
+    if (!command)
+        return;
+    command->bytes = bytes;
+    commit_command(command);
+}
+
+static struct event_entry *find_event(gpu_handle event)
+{
+    struct object *object = objects_find(KIND_EVENT, (uintptr_t)event);
+
+    return object ? (struct event_entry *)object->payload : NULL;
+}
+
+void work_note_record(const struct call *call, gpu_handle event, gpu_handle stream)
+{
+    stream = work_stream(call, stream);
+
+    uint64_t queue = queue_of(call, stream);
+
+    objects_lock();
+
+    struct event_entry *entry = find_event(event);
+
+    if (entry) {
+        entry->recorded = deed_of(call);
+        entry->queue = disguise(queue);
+        entry->capture = captures_number_of(stream);
+        entry->mark = entry->capture ? 0 : unfinished_mark();
+    }
+    objects_unlock();
+}
+
+void work_note_dependency(const struct call *call, gpu_handle stream, gpu_handle event)
+{
+    if (LIKELY(!LOAD_RELAXED(captures_open)))
+        return;
+    objects_lock();
+
+    const struct event_entry *entry = find_event(event);
+
+    if (entry && entry->capture)
+        captures_note_wait(call, entry->capture, work_stream(call, stream), reveal(entry->queue));
+    objects_unlock();
+}
+
+void work_prepare_wait(void)
+{
+    gpu_thread()->before_call = unfinished_mark();
+}
+
+/* The queues that a wait covers. */
+struct sweep {
+    struct gpu_place place;
+    uint64_t mark;
+    bool blocking_only;
+    uint64_t queues[QUEUES_AT_ONCE], last_seen;
+    size_t count;
+};
+
+static bool blocks_default_stream(uint64_t queue)
+{
+    struct object *stream = objects_find(KIND_STREAM, queue);
+
+    return stream ? !(entry_of(stream)->flags & STREAM_NON_BLOCKING) : queue & QUEUE_TAG;
+}
+
+static void collect_queue(const struct flight_command *command, void *data)
+{
+    struct sweep *sweep = data;
+    uint64_t queue = flight_reveal(command->queue);
+
+    if (queue != sweep->last_seen && sweep->count < QUEUES_AT_ONCE &&
+        command->time <= sweep->mark && work_queue_is_in(queue, sweep->place) &&
+        (!sweep->blocking_only || blocks_default_stream(queue)))
+        sweep->queues[sweep->count++] = queue;
+    sweep->last_seen = queue;
+}
+
+static void end_work_in(struct gpu_place place, uint64_t mark, bool blocking_only)
+{
+    struct sweep sweep;
+
+    objects_lock();
+    do {
+        sweep = (struct sweep){.place = place, .mark = mark, .blocking_only = blocking_only};
+        unfinished_visit(collect_queue, &sweep);
+        for (size_t i = 0; i < sweep.count; i++)
+            unfinished_end(sweep.queues[i], mark);
+    } while (sweep.count == QUEUES_AT_ONCE);
+    objects_unlock();
+}
+
+void work_note_stream_wait(const struct call *call, gpu_handle stream)
+{
+    if (!unfinished_any())
+        return;
+    stream = work_stream(call, stream);
+
+    uint64_t mark = gpu_thread()->before_call;
+
+    if ((uintptr_t)stream <= STREAM_LEGACY) {
+        end_work_in(vendor_place(call), mark, true);
+        return;
+    }
+    objects_lock();
+    unfinished_end(queue_of(call, stream), mark);
+    objects_unlock();
+}
+
+/* What another thread queued since the answer is taken for finished too. */
+void work_note_idle_stream(const struct call *call, gpu_handle stream)
+{
+    if (!unfinished_any())
+        return;
+    work_prepare_wait();
+    work_note_stream_wait(call, stream);
+}
+
+void work_note_device_wait(const struct call *call)
+{
+    if (unfinished_any())
+        end_work_in(vendor_place(call), gpu_thread()->before_call, false);
+}
+
+void work_note_copy(const struct call *call, size_t bytes, int kind)
+{
+    if (bytes &&
+        (kind == DEVICE_TO_HOST || (kind == HOST_TO_DEVICE && vendor.copies_to_device_wait)))
+        work_note_stream_wait(call, NULL);
+}
+
+void work_note_event_wait(gpu_handle event)
+{
+    if (!unfinished_any())
+        return;
+    objects_lock();
+
+    const struct event_entry *entry = find_event(event);
+
+    if (entry && entry->mark)
+        unfinished_end(reveal(entry->queue), entry->mark);
+    objects_unlock();
+}
+
+void work_note_reset(struct gpu_place place)
+{
+    end_work_in(place, unfinished_mark(), false);
+    faults_forget(place);
+}
