@@ -8,16 +8,15 @@
 #include "cuda/static_runtime.h"
 #include "gpu/first_use.h"
 #include "gpu/name_checks.h"
+#include "gpu/status.h"
 #include "gpu/visible.h"
 #include "hooked/hooked.h"
 
 enum {
-    INVALID_VALUE = 1,
     NOT_INITIALIZED = 3,
     INSUFFICIENT_DRIVER = 35,
     DEVICE_UNAVAILABLE = 46,
     NO_DEVICE = 100,
-    INVALID_DEVICE = 101,
     INVALID_PTX = 218,
     OPERATING_SYSTEM = 304,
     UNKNOWN = 999
@@ -30,7 +29,7 @@ static atomic_int last_init_failure;
 void setup_note_init(const struct call *call)
 {
     if (call->code == 0)
-        first_use_note(call->name);
+        first_use_note(call->name, call->caller);
     last_init_failure = (int)call->code;
 }
 
@@ -73,7 +72,7 @@ static void check_initialization(struct why *why)
     struct text fork;
 
     text_start(&fork, MESSAGE_LIMIT);
-    if (first_use_tell_fork(&fork, "CUDA"))
+    if (first_use_tell_fork(why, &fork, "CUDA"))
         why_broken(why, NOT_INITIALIZED, "%s", fork.data);
     else if (why->call->code_set != &cuda_code_sets[SET_DRIVER] ||
              strcmp(why->call->name, "cuInit") == 0)
@@ -107,7 +106,7 @@ static void check_devices(struct why *why)
     int count = driver_count_devices();
 
     if (count > 0) {
-        if (why->code == INVALID_VALUE || why->code == INVALID_DEVICE)
+        if (why->code == GPU_INVALID_VALUE || why->code == GPU_INVALID_DEVICE)
             check_ordinals(why, &visible, count);
     } else if (why->code == UNKNOWN || why->code == OPERATING_SYSTEM ||
                !check_hidden_gpus(why, &visible)) {
@@ -117,6 +116,8 @@ static void check_devices(struct why *why)
 
 void explain_setup(struct why *why)
 {
+    if (why->call->code_set == &cuda_code_sets[SET_RUNTIME])
+        check_repeated_start(why);
     check_installation(why);
     check_code_in_use(why, &cuda_loader);
     check_host_stub(why);
@@ -124,9 +125,9 @@ void explain_setup(struct why *why)
         check_initialization(why);
     else if (why->code == DEVICE_UNAVAILABLE)
         check_compute_modes(why);
-    else if (why->code == NO_DEVICE || why->code == INVALID_DEVICE || why->code == UNKNOWN ||
+    else if (why->code == NO_DEVICE || why->code == GPU_INVALID_DEVICE || why->code == UNKNOWN ||
              why->code == OPERATING_SYSTEM ||
-             (why->code == INVALID_VALUE && names_a_device(why->call) &&
+             (why->code == GPU_INVALID_VALUE && names_a_device(why->call) &&
               driver_count_devices() > 0))
         check_devices(why);
 }
@@ -139,7 +140,7 @@ void explain_context_creation(struct why *why)
     size_t last = strstr(symbol, "_v4") ? 3 : strstr(symbol, "_v3") ? 4 : 2;
     int count = driver_count_devices();
 
-    if (why->code == INVALID_DEVICE && *symbol && count > 0)
+    if (why->code == GPU_INVALID_DEVICE && *symbol && count > 0)
         check_ordinal(why, (struct visibility[]){visibility()}, count, (int)frame->words[last]);
 }
 

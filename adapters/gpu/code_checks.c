@@ -5,6 +5,7 @@
 #include "gpu/code_source.h"
 #include "gpu/kernel_names.h"
 #include "gpu/modules.h"
+#include "gpu/status.h"
 
 #include <limits.h>
 #include <sys/stat.h>
@@ -12,26 +13,22 @@
 
 /* CUDA and HIP agree on these numbers, but not on which they give for what. */
 enum {
-    INVALID_VALUE = 1,
     INVALID_SYMBOL = 13,
-    INVALID_FUNCTION = 98,
-    INVALID_IMAGE = 200,
     NO_BINARY_FOR_GPU = 209,
     INVALID_PTX = 218,
     UNSUPPORTED_PTX_VERSION = 222,
     JIT_DISABLED = 223,
     INVALID_SOURCE = 300,
     FILE_NOT_FOUND = 301,
-    OBJECT_INIT_FAILED = 303,
-    NOT_FOUND = 500
+    OBJECT_INIT_FAILED = 303
 };
 
 static bool blames_code(int64_t code)
 {
-    return code == INVALID_SYMBOL || code == INVALID_FUNCTION || code == INVALID_IMAGE ||
+    return code == INVALID_SYMBOL || code == GPU_INVALID_FUNCTION || code == GPU_INVALID_IMAGE ||
            code == NO_BINARY_FOR_GPU || code == INVALID_PTX || code == UNSUPPORTED_PTX_VERSION ||
            code == JIT_DISABLED || code == INVALID_SOURCE || code == OBJECT_INIT_FAILED ||
-           code == NOT_FOUND;
+           code == GPU_NOT_FOUND;
 }
 
 /* Returns machine code before PTX and then the newest, as the driver chooses; or NULL. */
@@ -131,7 +128,7 @@ static void check_ptx(struct why *why, const struct code_loader *loader,
                    subject, gpu->architecture, ptx->ptx_version / 10, ptx->ptx_version % 10,
                    needed / 1000, needed % 1000 / 10, driver / 1000, driver % 1000 / 10,
                    gpu->architecture);
-    else if (setting_is_on(setting_read("CUDA_DISABLE_PTX_JIT")) && why->code != NOT_FOUND)
+    else if (setting_is_on(setting_read("CUDA_DISABLE_PTX_JIT")) && why->code != GPU_NOT_FOUND)
         why_suspect(why, why->code, "CUDA_DISABLE_PTX_JIT is set, and %s has only PTX for %s",
                     subject, gpu->architecture);
 }
@@ -219,7 +216,7 @@ static void check_code(struct why *why, const struct code_loader *loader, struct
                     subject);
     else if (code->format == CODE_PTX && !code->count)
         why_suspect(why, why->code, "%s is PTX with no valid .version and .target lines", subject);
-    else if (why->code != INVALID_VALUE)
+    else if (why->code != GPU_INVALID_VALUE)
         check_targets(why, loader, code, subject);
     device_code_free(code);
 }
@@ -246,7 +243,7 @@ void check_image(struct why *why, const struct code_loader *loader, const void *
 {
     struct text file;
 
-    if (why->code != INVALID_VALUE && !blames_code(why->code))
+    if (why->code != GPU_INVALID_VALUE && !blames_code(why->code))
         return;
     if (!image) {
         why_broken(why, why->code, "the image is NULL");
@@ -287,7 +284,7 @@ void check_image_file(struct why *why, const struct code_loader *loader, const c
 {
     struct text path;
 
-    if (why->code != INVALID_VALUE && why->code != FILE_NOT_FOUND && !blames_code(why->code))
+    if (why->code != GPU_INVALID_VALUE && why->code != FILE_NOT_FOUND && !blames_code(why->code))
         return;
     text_start(&path, PATH_MAX);
     if (peek_string(&path, file))

@@ -6,8 +6,9 @@
 #include "explain/phrases.h"
 #include "gpu/demangle.h"
 #include "gpu/modules.h"
+#include "gpu/status.h"
 
-enum { INVALID_VALUE = 1, INVALID_SYMBOL = 13, INVALID_FUNCTION = 98, NOT_FOUND = 500 };
+enum { INVALID_SYMBOL = 13 };
 enum { LONGEST_NAME = 1 << 16 };
 
 /* Whether "blur" is meant for "image::blur<float>". */
@@ -72,10 +73,10 @@ static void check_name(struct why *why, const char *name, char *list, const char
 
     text_start(&wanted, LONGEST_NAME);
     if (!name) {
-        why_broken(why, INVALID_VALUE, "the %s's name is NULL", thing);
+        why_broken(why, GPU_INVALID_VALUE, "the %s's name is NULL", thing);
     } else if (list && peek_string(&wanted, name) &&
                !list_has_name(list, wanted.data, wanted.length) &&
-               why_broken(why, NOT_FOUND, "the module has no %s '%s'", thing, wanted.data)) {
+               why_broken(why, GPU_NOT_FOUND, "the module has no %s '%s'", thing, wanted.data)) {
         if (other_list && list_has_name(other_list, wanted.data, wanted.length))
             text_append_format(&why->finding, "; that is a %s", is_kernel ? "variable" : "kernel");
         else if (is_kernel && modules_any_has_kernel(wanted.data))
@@ -106,8 +107,8 @@ void check_kernel_name(struct why *why, const void *module, const char *name,
     struct text listed;
 
     text_start(&listed, MESSAGE_LIMIT);
-    /* NOT_FOUND shows that the backend knows the handle, so it is safe to ask about. */
-    if (!kernels && why->code == NOT_FOUND && list_kernels && list_kernels(&listed, module) &&
+    /* GPU_NOT_FOUND shows that the backend knows the handle, so it is safe to ask about. */
+    if (!kernels && why->code == GPU_NOT_FOUND && list_kernels && list_kernels(&listed, module) &&
         !listed.lost)
         kernels = listed.data;
     check_name(why, name, kernels, code ? code->variables : NULL, true);
@@ -164,8 +165,8 @@ void check_symbol(struct why *why, const void *symbol, size_t offset, size_t siz
     size_t capacity = modules_variable(&name, symbol);
 
     if (capacity)
-        check_offset_range(why, INVALID_VALUE, phrase(why, "variable '%s'", name.data), capacity,
-                           "offset", offset, size);
+        check_offset_range(why, GPU_INVALID_VALUE, phrase(why, "variable '%s'", name.data),
+                           capacity, "offset", offset, size);
     else if (modules_kind_of(symbol) != ENTITY_VARIABLE)
         check_unknown_symbol(why, symbol);
     text_free(&name);
@@ -175,7 +176,7 @@ void check_host_stub(struct why *why)
 {
     const struct function *function = why->call->function;
 
-    if (why->code != INVALID_FUNCTION && why->code != INVALID_SYMBOL)
+    if (why->code != GPU_INVALID_FUNCTION && why->code != INVALID_SYMBOL)
         return;
     for (size_t i = 0; i < function->count; i++) {
         if (function->parameters[i].role != ROLE_POINTER ||

@@ -3,6 +3,7 @@
 #include "base/setting.h"
 #include "explain/machine.h"
 #include "explain/phrases.h"
+#include "gpu/status.h"
 
 #include <limits.h>
 
@@ -183,7 +184,6 @@ bool names_a_device(const struct call *call)
 
 bool check_ordinals(struct why *why, const struct visibility *visibility, int count)
 {
-    const int invalid_device = 101;
     const struct function *function = why->call->function;
 
     for (size_t i = 0; i < function->count; i++) {
@@ -193,7 +193,7 @@ bool check_ordinals(struct why *why, const struct visibility *visibility, int co
         int ordinal = (int)call_value(why->call, &function->parameters[i]);
 
         /* Some calls take -1 for the host. */
-        if ((ordinal >= 0 || why->code == invalid_device) &&
+        if ((ordinal >= 0 || why->code == GPU_INVALID_DEVICE) &&
             check_ordinal(why, visibility, count, ordinal))
             return true;
     }

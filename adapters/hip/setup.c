@@ -3,11 +3,12 @@
 #include "explain/machine.h"
 #include "gpu/first_use.h"
 #include "gpu/name_checks.h"
+#include "gpu/status.h"
 #include "hip/agents.h"
 
 #include <unistd.h>
 
-enum { INVALID_VALUE = 1, NOT_INITIALIZED = 3, NO_DEVICE = 100, INVALID_DEVICE = 101 };
+enum { NOT_INITIALIZED = 3, NO_DEVICE = 100 };
 
 static void remark_on_unusable_gpu(struct why *why)
 {
@@ -51,7 +52,7 @@ static void check_devices(struct why *why)
     int count = agents_count_devices();
 
     /* With no GPU at all, HIP 5 says that device 0 is invalid. */
-    if (why->code == NO_DEVICE || (!count && why->code != INVALID_VALUE))
+    if (why->code == NO_DEVICE || (!count && why->code != GPU_INVALID_VALUE))
         check_no_device(why);
     else if (count && check_ordinals(why, (struct visibility[]){agents_visibility()}, count))
         remark_on_variable(why, "ROCR_VISIBLE_DEVICES");
@@ -61,16 +62,17 @@ void explain_setup(struct why *why)
 {
     struct text fork;
 
+    check_repeated_start(why);
     check_code_in_use(why, &hip_loader);
     check_host_stub(why);
-    if (why->code == NO_DEVICE || why->code == INVALID_DEVICE || why->code == NOT_INITIALIZED ||
-        (why->code == INVALID_VALUE && names_a_device(why->call)))
+    if (why->code == NO_DEVICE || why->code == GPU_INVALID_DEVICE || why->code == NOT_INITIALIZED ||
+        (why->code == GPU_INVALID_VALUE && names_a_device(why->call)))
         check_devices(why);
     if (why->rank && why->finding.length && strstr(why->finding.data, "gfx"))
         remark_on_variable(why, "HSA_OVERRIDE_GFX_VERSION");
     /* HIP has no code for this, and a child may fail in any way. */
     text_start(&fork, MESSAGE_LIMIT);
-    if (!why->rank && first_use_tell_fork(&fork, "HIP"))
+    if (!why->rank && first_use_tell_fork(why, &fork, "HIP"))
         why_remark(why, "%s", fork.data);
     text_free(&fork);
 }

@@ -180,7 +180,8 @@ TEST(three_ways_to_be_uninitialized_are_told_apart)
     assert_told(1, cuInit(4), "flags is 4, and must be 0");
     assert_told(3, cuDeviceGet(&device, 0), "cuInit had failed with CUDA_ERROR_INVALID_VALUE (1)");
     cuInit(0);
-    assert_contains(run_function(use_in_child, NULL).out,
-                    format("a fork of process %d, which had initialized CUDA in cuInit", getpid()));
+    assert_contains(
+        run_function(use_in_child, NULL).out,
+        format("a fork of process %d, which had initialized CUDA in cuInit at /", getpid()));
 }
 END_TEST

@@ -47,8 +47,7 @@ TEST_EACH(missing_driver_is_one_failure, 3)
     assert_contains(report, "cudaErrorInsufficientDriver (35)");
     assert_contains(report, format("the driver does not load: %s", scratch_path("libcuda.so.1")));
     assert_lacks(report, "not watched");
-    if (_i < 2)
-        assert_one_failure(report);
+    ck_assert_uint_eq(count_of(report, "does not load"), 1);
 }
 END_TEST
 
