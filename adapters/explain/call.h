@@ -73,9 +73,10 @@ struct call {
     int64_t code;
     const void *caller; /* its return address, where the way in has that */
     void *way_in;       /* that one's own record of the call, or NULL */
-    /* These three are for a call through a wrapper. */
-    void *target; /* the function beneath */
-    void *result; /* what it returned, if that is no code */
+    /* These four are for a call through a wrapper. */
+    struct flight_call *progress; /* its place in the flight record; NULL for a quick call */
+    void *target;                 /* the function beneath */
+    void *result;                 /* what it returned, if that is no code */
     union {
         uint64_t number;
         uint32_t count;

@@ -31,6 +31,7 @@ static struct kind_census {
 
 static struct ended ended[FLIGHT_KINDS][FLIGHT_RELEASES_KEPT];
 static struct site *sites[SITE_BUCKETS];
+static struct site all_sites[MOST_SITES];
 static size_t site_count;
 static unsigned epoch;
 
@@ -58,11 +59,11 @@ static struct site *find_site(unsigned kind, const char *call, uintptr_t caller,
         site = site->next;
     if (site)
         return site;
-    if (site_count == MOST_SITES || !(site = malloc(sizeof *site))) {
+    if (site_count == MOST_SITES) {
         kinds_held[kind].other_sites.kind = kind;
         return &kinds_held[kind].other_sites;
     }
-    site_count++;
+    site = &all_sites[site_count++];
     *site =
         (struct site){.next = *bucket, .key = key, .call = call, .caller = caller, .kind = kind};
     return *bucket = site;
@@ -206,6 +207,14 @@ static struct flight_object *entry_of(struct object *object)
         return NULL;
     census_follow_fork();
     return object->census.entry;
+}
+
+void census_show_bytes(struct object *object, uint64_t bytes)
+{
+    struct flight_object *entry = entry_of(object);
+
+    if (entry)
+        entry->bytes = bytes;
 }
 
 struct flight_kernel *census_add_kernel(struct object *object, const char *name, size_t count)

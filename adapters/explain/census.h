@@ -14,6 +14,8 @@ void census_set_kinds(const struct object_kind *kinds, size_t count);
 /* For an object that `call` has just made. `kind` may be narrower than its kind in the table.
  * `call` is NULL if the making was not seen. */
 void census_add(struct object *object, unsigned kind, const struct call *call, uint64_t bytes);
+/* For an object that is a view of another's memory: its size is told, but not counted as held. */
+void census_show_bytes(struct object *object, uint64_t bytes);
 /* Names a kernel. `name` must last as long as the object. */
 void census_name(struct object *object, const char *name);
 /* The same, and returns room for `count` arguments, zeroed; or NULL. It is good until the object

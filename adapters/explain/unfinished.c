@@ -74,7 +74,7 @@ static struct queue *add_queue(uint64_t hidden)
             if (each->commands[each->count - 1].time < idlest->commands[idlest->count - 1].time)
                 idlest = each;
         drop(idlest, 0, idlest->count);
-        entries_header()->is_full = true;
+        entries_header()->has_lost_commands = true;
     }
 
     struct queue *queue = &queues[queue_count++];
@@ -127,6 +127,17 @@ void unfinished_use(struct flight_command *command, const char *name, unsigned k
     entries_copy_name(use->name, sizeof use->name, name);
 }
 
+void unfinished_wait(struct flight_command *command, uint64_t event, uint64_t mark)
+{
+    size_t count = command->wait_count;
+
+    if (count >= FLIGHT_LIST)
+        return;
+    command->waits[count] = flight_hide(event);
+    command->wait_times[count] = mark;
+    command->wait_count++;
+}
+
 uint64_t unfinished_commit(struct flight_command *command)
 {
     uint64_t now = command->time = entries_tick();
@@ -150,33 +161,83 @@ uint64_t unfinished_commit(struct flight_command *command)
     return now;
 }
 
-void unfinished_end(uint64_t queue, uint64_t mark)
+/* The marks of commands that finished ones had waited for. */
+static struct {
+    uint64_t marks[MOST_KEPT * FLIGHT_LIST];
+    size_t count;
+} implied;
+
+static void finish(struct queue *queue, size_t first, size_t count)
 {
-    struct queue *found = find_queue(flight_hide(queue));
+    uint64_t oldest = queue->commands[first].time;
+
+    for (size_t i = first; i < first + count; i++) {
+        const struct flight_command *command = queue->commands[i].entry;
+
+        for (size_t j = 0; j < command->wait_count && j < FLIGHT_LIST; j++)
+            if (command->wait_times[j] && implied.count < COUNT(implied.marks) &&
+                (queue_count > 1 || command->wait_times[j] < oldest))
+                implied.marks[implied.count++] = command->wait_times[j];
+    }
+    drop(queue, first, count);
+}
+
+/* Returns whether the queue had the command. */
+static bool finish_one(struct queue *queue, uint64_t mark)
+{
+    for (size_t i = 0; i < queue->count && queue->commands[i].time <= mark; i++) {
+        if (queue->commands[i].time != mark)
+            continue;
+        if (queue->commands[i].entry->is_unordered)
+            finish(queue, i, 1);
+        else
+            finish(queue, 0, i + 1);
+        return true;
+    }
+    return false;
+}
+
+static void finish_implied(void)
+{
+    while (implied.count) {
+        uint64_t mark = implied.marks[--implied.count];
+
+        for (size_t i = 0; i < queue_count && !finish_one(&queues[i], mark); i++)
+            continue;
+    }
+}
+
+static void finish_up_to(struct queue *queue, uint64_t mark)
+{
     size_t count = 0;
 
-    while (found && count < found->count && found->commands[count].time <= mark)
+    while (queue && count < queue->count && queue->commands[count].time <= mark)
         count++;
     if (count)
-        drop(found, 0, count);
+        finish(queue, 0, count);
+}
+
+void unfinished_end(uint64_t queue, uint64_t mark)
+{
+    finish_up_to(find_queue(flight_hide(queue)), mark);
+    finish_implied();
 }
 
 void unfinished_end_all(uint64_t mark)
 {
     follow_fork();
     for (size_t i = queue_count; i-- > 0;)
-        unfinished_end(flight_reveal(queues[i].hidden), mark);
+        finish_up_to(&queues[i], mark);
+    implied.count = 0;
 }
 
 void unfinished_end_one(uint64_t queue, uint64_t mark)
 {
     struct queue *found = find_queue(flight_hide(queue));
 
-    for (size_t i = 0; found && i < found->count; i++)
-        if (found->commands[i].time == mark) {
-            drop(found, i, 1);
-            return;
-        }
+    if (found)
+        finish_one(found, mark);
+    finish_implied();
 }
 
 void unfinished_visit(void (*visit)(const struct flight_command *command, void *data), void *data)

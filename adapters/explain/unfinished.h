@@ -16,6 +16,9 @@ void unfinished_name(struct flight_command *command, const char *kernel);
 /* Adds an operand: an object of that kind, or an address if the kind is a range. */
 void unfinished_use(struct flight_command *command, const char *name, unsigned kind,
                     uint64_t value);
+/* Adds an event that it waits for. `mark` is that of the event's own command, or 0; that command
+ * is then known to have finished once this one is. */
+void unfinished_wait(struct flight_command *command, uint64_t event, uint64_t mark);
 /* Returns a mark that covers it. */
 uint64_t unfinished_commit(struct flight_command *command);
 
@@ -29,7 +32,7 @@ static inline uint64_t unfinished_mark(void)
 /* The commands that the mark covers are known to have finished. */
 void unfinished_end(uint64_t queue, uint64_t mark);
 void unfinished_end_all(uint64_t mark);
-/* Only the command for which unfinished_commit gave this mark has. */
+/* The command for which unfinished_commit gave this mark has, and whatever it came after. */
 void unfinished_end_one(uint64_t queue, uint64_t mark);
 
 extern HIDDEN _Atomic size_t unfinished_count;

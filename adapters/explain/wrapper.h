@@ -2,7 +2,7 @@
 #ifndef ADAPTERS_EXPLAIN_WRAPPER_H
 #define ADAPTERS_EXPLAIN_WRAPPER_H
 
-#include "explain/call.h"
+#include "explain/thread_calls.h"
 
 #include <limits.h>
 

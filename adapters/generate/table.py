@@ -38,6 +38,8 @@ class Function:
     # Tells rows apart where one name has several forms; otherwise it is the name.
     id: str = ""
     steps: dict[str, list[str]] = field(default_factory=dict)
+    # For a quick call with steps: a C condition that does their work, or is false to have them run.
+    shortcut: str = ""
     flags: set[str] = field(default_factory=set)
     traits: list[str] = field(default_factory=list)
     # The name of its WrapperSet, if it gets a wrapper.
@@ -123,13 +125,15 @@ def add_line(table: Table, function: Function, line: str) -> None:
         function.steps.setdefault(keyword, []).append(rest)
     elif keyword == "traits":
         function.traits.append(rest)
+    elif keyword == "shortcut":
+        function.shortcut = rest
     elif keyword == "form":
         function.id = f"{function.name}_{rest}"
     elif set(line.split()) <= set(FLAGS + WRAPPER_FLAGS):
         function.flags.update(line.split())
     else:
         known = ", ".join(STEPS + FLAGS + WRAPPER_FLAGS)
-        raise TableError(f"'{line}' begins with none of {known}, traits, form")
+        raise TableError(f"'{line}' begins with none of {known}, traits, form, shortcut")
 
 
 def add_row(table: Table, head: str, lines: list[str], prefix: str) -> None:
@@ -147,8 +151,9 @@ def add_row(table: Table, head: str, lines: list[str], prefix: str) -> None:
             function.wrappers = table.wrapper_sets[-1].name
         elif function.flags & set(WRAPPER_FLAGS):
             raise TableError(f"{' and '.join(WRAPPER_FLAGS)} are for rows after 'wrappers'")
-        if "quick" in function.flags and "before" in function.steps:
-            raise TableError("a quick call runs no 'before' step")
+        has_steps = function.steps.keys() & {"before", "after"}
+        if "quick" in function.flags and has_steps and not function.shortcut:
+            raise TableError("a quick call with a 'before' or 'after' step needs a 'shortcut'")
         table.functions.append(function)
 
 

@@ -2,7 +2,8 @@
 
 The wrapper of NAME is wrap_NAME. A C function pointer carries no context, so it has several entry
 points, NAME_0 and so on, and each passes its own number as `copy`. The adapter supplies call_begin,
-call_end, call_may_be_quick and call_failed_quickly, in a header that the table includes.
+call_end, call_may_be_quick and call_failed_quickly, in a header that the table includes. Each call
+is marked as in progress for the flight record; see explain/thread_calls.h.
 """
 
 from collections.abc import Iterator
@@ -53,12 +54,19 @@ class Writer:
     def arguments(self) -> str:
         return f"    {arguments_type(self.function)} arguments = {{{', '.join(names(self.function))}}};"
 
+    def mark(self, caller: str) -> Iterator[str]:
+        function = self.function
+        for name in names(function):
+            yield f"    THREAD_CALLS_STORE(progress, {arguments_type(function)}, {name});"
+        yield f"    thread_calls_begin(progress, &function_{function.id}, {caller});"
+
     def call(self) -> str:
         fields = [
             f".function = &function_{self.function.id}",
             f'.name = "{self.function.name}"',
             ".arguments = &arguments",
             ".caller = caller",
+            ".progress = progress",
             f".target = (void *){self.target}",
         ]
         return f"{{{', '.join(fields)}}}"
@@ -71,11 +79,14 @@ class Writer:
         invoke = invocation(function, "call.target", passed)
         head = signature(function, f"wrap_{function.id}", "size_t copy", "const void *caller")
         yield f"static WRAPPER_CODE OUT_OF_LINE {head}\n{{"
+        yield "    struct flight_call *progress = thread_calls_next();"
         yield self.arguments()
         yield f"    struct call call = {self.call()};"
         if status:
             yield f"    {declare(status.type.removesuffix('*').strip(), 'code')} = CODE_UNWRITTEN;"
         yield f"\n    {self.enter}"
+        yield "    entries_note_code((uintptr_t)caller);"
+        yield from self.mark("caller")
         yield "    if (call_begin(&call)) {"
         if returns_status(function):
             yield f"        call.code = {invoke};"
@@ -89,27 +100,31 @@ class Writer:
             yield f"    if ({status.name} && code != CODE_UNWRITTEN)\n        *{status.name} = code;"
         else:
             yield "    }"
+        yield "    thread_calls_end(progress, true);"
         if function.result != "void":
             yield f"    return ({function.result})call.{'code' if returns_status(function) else 'result'};"
         yield "}\n"
 
     def quick_wrapper(self) -> Iterator[str]:
-        """A call that takes nanoseconds gets a struct call only once it has failed."""
+        """A call that takes nanoseconds gets a struct call only once it has failed. Until then its
+        arguments are kept in the flight record alone."""
         function = self.function
         forwarded = ", ".join(["copy", CALLER, *names(function)])
-        failure = f"&function_{function.id}, &arguments, {CALLER}, (void *){self.target}, code"
+        failure = f"&function_{function.id}, progress, (void *){self.target}, code"
+        conditions = ["progress", "call_may_be_quick()"]
+        if function.shortcut:
+            conditions.append(Template(function.shortcut).substitute(caller=CALLER))
         yield f"static ALWAYS_INLINE {signature(function, f'quick_{function.id}', 'size_t copy')}"
         yield "{"
-        yield "    if (UNLIKELY(!call_may_be_quick()))"
-        yield f"        return wrap_{function.id}({forwarded});\n"
-        yield self.arguments()
-        yield f"    {function.result} code = {invocation(function, self.target, names(function))};"
+        yield "    struct flight_call *progress = thread_calls_idle();\n"
+        yield f"    if (UNLIKELY(!({' && '.join(conditions)})))"
+        yield f"        return wrap_{function.id}({forwarded});"
+        yield from self.mark(CALLER)
+        yield f"\n    {function.result} code = {invocation(function, self.target, names(function))};"
         yield "\n    if (UNLIKELY(code != 0)) {"
         yield f"        {self.enter}"
         yield f"        return call_failed_quickly({failure});\n    }}"
-        if "after" in function.steps:
-            yield f"\n    const {arguments_type(function)} *args = &arguments;\n"
-            yield from (f"    {statement}" for statement in function.steps["after"])
+        yield "    thread_calls_end(progress, false);"
         yield "    return code;\n}\n"
 
     def entry_point(self, copy: int) -> Iterator[str]:

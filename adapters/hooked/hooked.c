@@ -70,6 +70,10 @@ static unsigned traits_by_name(const char *name)
 {
     if (strstr(name, "Destroy") || strstr(name, "Free") || strstr(name, "Unload"))
         return FLIGHT_RELEASES;
+    if (strstr(name, "WaitIdle"))
+        return FLIGHT_WAITS;
+    if (strstr(name, "Launch"))
+        return FLIGHT_ENQUEUES;
     return strstr(name, "Synchronize") && !strstr(name, "Event") && !strstr(name, "Fence")
                ? FLIGHT_WAITS
                : 0;

@@ -50,14 +50,20 @@ void call_end(struct call *call)
         run_step(call->function->after, call);
 }
 
-cl_int call_failed_quickly(const struct function *function, void *arguments, const void *caller,
+cl_int call_failed_quickly(const struct function *function, struct flight_call *progress,
                            void *target, cl_int code)
 {
+    uint64_t arguments[FLIGHT_WORDS];
+
+    thread_calls_load(progress, arguments);
     end_in_failure(&(struct call){.function = function,
                                   .name = function->name,
                                   .arguments = arguments,
                                   .code = code,
-                                  .caller = caller,
+                                  .caller = (const void *)(uintptr_t)progress->caller,
                                   .target = target});
+    thread_calls_end(progress, false);
+    /* They would hide a leak from a checker that reads the stack. */
+    explicit_bzero(arguments, sizeof arguments);
     return code;
 }

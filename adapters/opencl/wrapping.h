@@ -20,7 +20,7 @@ static inline bool call_may_be_quick(void)
 }
 
 /* Makes the struct call that a quick call went without, and ends it. Returns `code`. */
-cl_int call_failed_quickly(const struct function *function, void *arguments, const void *caller,
+cl_int call_failed_quickly(const struct function *function, struct flight_call *progress,
                            void *target, cl_int code);
 
 /* Oclgrind is a 1.2 driver, and for a newer function its table leads back into the ICD loader. The

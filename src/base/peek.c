@@ -1,6 +1,8 @@
 #include "base/peek.h"
 
 #include <linux/futex.h>
+#include <pthread.h>
+#include <sys/auxv.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -72,6 +74,39 @@ bool peek(void *copy, const void *address, size_t size)
         return true;
     memset(copy, 0, size);
     return false;
+}
+
+/* A thread's descriptor is at the top of its stack, and the kernel's random bytes are at the top of
+ * the first thread's. */
+static uintptr_t top_of_stack(uintptr_t frame)
+{
+    static _Atomic uintptr_t first_top;
+    uintptr_t descriptor = (uintptr_t)pthread_self();
+
+    if (descriptor > frame)
+        return descriptor;
+    if (!LOAD_RELAXED(first_top))
+        first_top = getauxval(AT_RANDOM);
+    return LOAD_RELAXED(first_top);
+}
+
+/* A coroutine's stack is neither, and is told by its distance from both. */
+__attribute__((no_sanitize("address", "thread", "undefined"))) bool
+peek_stack(void *copy, const void *address, size_t size)
+{
+    enum { NEAR = 64 << 10, DEEPEST_STACK = 1 << 20 };
+    uintptr_t frame = (uintptr_t)__builtin_frame_address(0), start = (uintptr_t)address;
+
+    if (start - frame > NEAR || size > NEAR)
+        return false;
+
+    uintptr_t top = top_of_stack(frame);
+
+    if (top - frame > DEEPEST_STACK || start + size > top)
+        return false;
+    for (size_t i = 0; i < size / sizeof(uint64_t); i++)
+        ((uint64_t *)copy)[i] = ((const volatile uint64_t *)address)[i];
+    return true;
 }
 
 bool peek_string(struct text *text, const char *string)

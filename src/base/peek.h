@@ -7,6 +7,9 @@
 
 /* Returns false, and zeroes `copy`, unless all of it is readable. */
 bool peek(void *copy, const void *address, size_t size);
+/* The same for whole words, with no system call; but it reads only the frames of this thread's
+ * nearer callers, and leaves `copy` alone otherwise. */
+bool peek_stack(void *copy, const void *address, size_t size);
 #define PEEK_ELEMENT(copy, array, index) \
     peek(copy, (array) ? (const char *)(array) + (index) * sizeof *(copy) : NULL, sizeof *(copy))
 /* Appends a string, or as much of it as is readable, and returns whether that was all. */

@@ -46,6 +46,7 @@ struct flight_header {
     _Alignas(FLIGHT_UNIT) uint32_t version;
     uint32_t constants_end, end; /* the offsets at which entries stop */
     uint32_t is_full;
+    uint32_t has_lost_commands;
     uint32_t has_unseen_objects;
     uint32_t has_exited; /* through exit(3) */
     uint32_t execs;      /* calls of execve that have not returned */
@@ -96,8 +97,10 @@ enum flight_role {
     FLIGHT_UNTOLD,
     FLIGHT_NUMBER,
     FLIGHT_SIGNED,
+    FLIGHT_BITS,
     FLIGHT_SHAPE, /* three 32-bit sizes */
     FLIGHT_POINTER,
+    FLIGHT_QUIET_POINTER, /* told only if it is doubtful */
     FLIGHT_HANDLE,
     FLIGHT_HANDLES, /* an array, whose start may be in the call's `list` */
     FLIGHT_AWAITED, /* the same, of events that must end first */
@@ -115,7 +118,8 @@ enum flight_trait {
     FLIGHT_RELEASES = 2,
     FLIGHT_LAUNCHES = 4,      /* it reads the arguments of the kernel that it is given */
     FLIGHT_SETS_ARGUMENT = 8, /* its words are a kernel, an index, a size and an address */
-    FLIGHT_IS_CALLBACK = 16   /* it stands for the backend calling the program */
+    FLIGHT_IS_CALLBACK = 16,  /* it stands for the backend calling the program */
+    FLIGHT_ENQUEUES = 32
 };
 
 struct flight_function {
@@ -199,8 +203,9 @@ enum { FLIGHT_OPERAND = UINT16_MAX };
 
 /* An argument of a kernel, or an operand of a transfer. */
 struct flight_argument {
-    uint64_t value, address; /* hidden; the second is where the first was read from */
-    uint64_t size;           /* 0 until it is set */
+    _Alignas(FLIGHT_UNIT) uint64_t value;
+    uint64_t address; /* both hidden; the second is where the first was read from */
+    uint64_t size;    /* 0 until it is set */
     uint64_t set_at;
     uint16_t index;
     uint8_t form, kind;
@@ -233,7 +238,8 @@ struct flight_command {
     uint64_t host, host_size; /* the first is hidden */
     char call[FLIGHT_NAME_SIZE];
     struct flight_range range;
-    uint64_t waits[FLIGHT_LIST]; /* hidden */
+    uint64_t waits[FLIGHT_LIST];      /* hidden events */
+    uint64_t wait_times[FLIGHT_LIST]; /* of their commands, or 0 */
     struct flight_kernel_facts kernel;
     struct flight_argument uses[FLIGHT_USES];
 };

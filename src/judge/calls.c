@@ -45,10 +45,21 @@ static void add_parameter(struct line *line, const struct flight_call *call,
         line_add(line, "%jd", (intmax_t)value);
     else if (parameter->role == FLIGHT_NUMBER || parameter->role == FLIGHT_BLOCKING)
         line_add(line, "%ju", (uintmax_t)value);
-    else if (value)
+    else if (value || parameter->role == FLIGHT_BITS)
         line_add(line, "0x%jx", (uintmax_t)value);
     else
         line_add(line, "NULL");
+}
+
+static bool is_array(const struct flight_parameter *parameter)
+{
+    return parameter->role == FLIGHT_HANDLES || parameter->role == FLIGHT_AWAITED;
+}
+
+static bool is_shown(const struct flight_parameter *parameter)
+{
+    return parameter->role != FLIGHT_UNTOLD && parameter->role != FLIGHT_HANDLE &&
+           parameter->role != FLIGHT_QUIET_POINTER && !is_array(parameter);
 }
 
 static void add_parameters(struct line *line, const struct subject *subject)
@@ -58,8 +69,7 @@ static void add_parameters(struct line *line, const struct subject *subject)
     for (size_t i = 0; i < subject->parameter_count; i++) {
         const struct flight_parameter *parameter = &subject->function->parameters[i];
 
-        if (parameter->role == FLIGHT_UNTOLD || parameter->role == FLIGHT_HANDLE ||
-            parameter->role == FLIGHT_HANDLES || parameter->role == FLIGHT_AWAITED)
+        if (!is_shown(parameter))
             continue;
         line_add(line, "%s", told++ ? ", " : " (");
         add_parameter(line, &subject->call, parameter);
@@ -105,16 +115,20 @@ static void judge_kernel(struct line *line, const struct subject *subject,
     if (subject->function->traits & FLIGHT_LAUNCHES)
         operands_judge_launch(line, &kernel->facts, kernel->arguments, count,
                               call->extras & FLIGHT_HAS_RANGE ? &call->range : NULL, call->time);
-    if (subject->function->traits & FLIGHT_SETS_ARGUMENT && call->extras & FLIGHT_HAS_POINTEE &&
-        index < count) {
-        struct flight_argument argument = kernel->arguments[index];
+    if (!(subject->function->traits & FLIGHT_SETS_ARGUMENT) || index >= count)
+        return;
 
+    struct flight_argument argument = kernel->arguments[index];
+
+    /* An argument that is set again may be given its value ahead of the call. */
+    if (call->extras & FLIGHT_HAS_POINTEE)
         argument.value = call->pointee;
-        argument.size = flight_reveal(call->words[2]);
-        argument.address = call->words[3];
-        argument.set_at = 0;
-        operands_judge_argument(line, &kernel->facts, &argument, call->time);
-    }
+    else if (argument.address != call->words[3] || argument.size != sizeof(uint64_t))
+        return;
+    argument.size = flight_reveal(call->words[2]);
+    argument.address = call->words[3];
+    argument.set_at = 0;
+    operands_judge_argument(line, &kernel->facts, &argument, call->time);
 }
 
 static size_t list_length(const struct flight_call *call)
@@ -122,29 +136,43 @@ static size_t list_length(const struct flight_call *call)
     return call->extras & FLIGHT_HAS_LIST ? at_most(call->list_count, FLIGHT_LIST) : 0;
 }
 
+/* A call has one list, which is of its last array. */
+static bool is_listed(const struct subject *subject, const struct flight_parameter *parameter)
+{
+    const struct flight_parameter *end = subject->function->parameters + subject->parameter_count;
+
+    for (const struct flight_parameter *later = parameter + 1; later < end; later++)
+        if (is_array(later))
+            return false;
+    return is_array(parameter);
+}
+
 static void judge_parameter(struct line *line, const struct subject *subject,
                             const struct flight_parameter *parameter)
 {
     const struct flight_call *call = &subject->call;
+    uint64_t value = value_of(call, parameter);
+    bool is_address = parameter->role == FLIGHT_POINTER ||
+                      parameter->role == FLIGHT_QUIET_POINTER || is_array(parameter);
 
-    if (parameter->role == FLIGHT_HANDLES || parameter->role == FLIGHT_AWAITED) {
-        for (size_t i = 0; i < list_length(call); i++) {
-            line_add(line, "%.*s[%ju]", FIELD(parameter->name), (uintmax_t)i);
-            judge_handle(line, subject, parameter->kind, flight_reveal(call->list[i]));
-        }
-    } else if (parameter->role == FLIGHT_HANDLE) {
-        line_add(line, "%.*s", FIELD(parameter->name));
-
+    line_add(line, "%.*s", FIELD(parameter->name));
+    if (parameter->role == FLIGHT_HANDLE) {
         const struct flight_kernel *kernel =
-            view_kernel(&line->judge->view,
-                        judge_handle(line, subject, parameter->kind, value_of(call, parameter)));
+            view_kernel(&line->judge->view, judge_handle(line, subject, parameter->kind, value));
 
         if (kernel)
             judge_kernel(line, subject, kernel);
-    } else if (parameter->role == FLIGHT_POINTER && value_of(call, parameter) &&
-               !(subject->function->traits & FLIGHT_RELEASES)) {
-        line_add(line, "%.*s", FIELD(parameter->name));
-        operands_judge_address(line, value_of(call, parameter), call->time);
+        return;
+    }
+    /* The value of a kernel's argument is judged with its kernel. */
+    if (is_address && value && !(call->extras & FLIGHT_HAS_POINTEE && value >= LOWEST_ADDRESS) &&
+        operands_judge_address(line, value, call->time,
+                               subject->function->traits & FLIGHT_RELEASES))
+        return;
+    line->length = 0;
+    for (size_t i = 0; is_listed(subject, parameter) && i < list_length(call); i++) {
+        line_add(line, "%.*s[%ju]", FIELD(parameter->name), (uintmax_t)i);
+        judge_handle(line, subject, parameter->kind, flight_reveal(call->list[i]));
     }
 }
 
@@ -218,14 +246,22 @@ static void judge_call(struct line *line, const struct flight_call *entry)
     tell_heading(line, &subject, is_steady);
     if (!is_steady)
         return;
+
+    size_t earlier_doubts = line->judge->doubts;
+
     for (size_t i = 0; i < subject.parameter_count; i++)
         judge_parameter(line, &subject, &subject.function->parameters[i]);
     if (subject.call.extras & FLIGHT_HAS_DOUBT) {
         line_add(line, "%.*s", FIELD(subject.call.doubt));
         line_send(line, JUDGE_DOUBT);
     }
-    if (!line->judge->is_fault)
+    if (!line->judge->is_fault) {
         judge_wait(line, &subject);
+    } else if (subject.function->traits & FLIGHT_ENQUEUES &&
+               line->judge->doubts == earlier_doubts) {
+        line_add(line, "its command was unfinished, and may already have been running");
+        line_send(line, JUDGE_DETAIL);
+    }
 }
 
 void calls_judge(struct line *line)

@@ -9,8 +9,14 @@ enum { OLDEST_TOLD = 6, NEWEST_TOLD = 2, MOST_TOLD = 16, MOST_JUDGED = 512 };
 
 static void judge_host_memory(struct line *line, const struct flight_command *command)
 {
-    if (!command->host_is_gone)
+    if (!command->host_is_gone) {
+        if (!command->host || !line->judge->is_fault)
+            return;
+        line_add(line, "it needs the host memory at 0x%jx to stay until it has finished",
+                 (uintmax_t)flight_reveal(command->host));
+        line_send(line, JUDGE_DETAIL);
         return;
+    }
     line_add(line,
              "its host memory (%ju bytes at 0x%jx) was unmapped, freed or too short before this "
              "was known to have finished; a non-blocking command needs it until then",
@@ -116,6 +122,8 @@ void judge_record(struct judge *judge)
         return;
     if (view_header(&judge->view)->is_full)
         note(&line, "the flight record was full, so this may be incomplete");
+    if (view_header(&judge->view)->has_lost_commands)
+        note(&line, "too many queues had unfinished commands, so the oldest were forgotten");
     if (!judge->view.steps_left)
         note(&line, "the flight record is too large to search in full, so this may be incomplete");
     if (judge->is_fault && !judge->doubts)

@@ -43,6 +43,8 @@ static void tell_ended(struct line *line, const struct flight_object *object, ui
              is_range(line, object->kind) ? "freed" : "released");
     line_add_site(line, " at ", object->released_at);
     add_origin(line, object);
+    if (view_header(&line->judge->view)->has_unseen_objects)
+        line_add(line, "; unless another has been made there out of urlast's sight");
     line_send(line, JUDGE_DOUBT);
 }
 
@@ -66,7 +68,7 @@ static void tell_unknown(struct line *line, uint64_t value, unsigned wanted)
 
 static void tell_living(struct line *line, const struct flight_object *object, uint64_t value)
 {
-    bool is_freed_early = object->ended && object->flags & FLIGHT_FREED_AT_ONCE;
+    bool is_freed_early = object->flags & FLIGHT_FREED_AT_ONCE;
 
     add_place(line, object, value);
     if (is_freed_early) {
@@ -135,15 +137,38 @@ static struct sighting find_range(struct line *line, uint64_t address, uint64_t 
     return best;
 }
 
-/* Freed memory is handed out again by malloc, unseen. So only a block that was alive at the time
- * says anything of a plain address. */
-void operands_judge_address(struct line *line, uint64_t address, uint64_t time)
+/* Once the program has released an object, its address may be some other memory's. */
+static const struct flight_object *find_held(struct line *line, uint64_t value, uint64_t time)
 {
+    const struct flight_object *object = find(line, 0, value, time).living;
+
+    return object && !object->released_at && !object->ended && object->made <= time ? object : NULL;
+}
+
+/* Freed memory is handed out again by malloc, unseen. So a block that has ended says nothing of a
+ * plain address, unless that is being freed. */
+bool operands_judge_address(struct line *line, uint64_t address, uint64_t time, bool is_release)
+{
+    const struct flight_object *handle = find_held(line, address, time);
     struct sighting seen = find_range(line, address, time);
 
-    if (seen.living)
+    if (address < LOWEST_ADDRESS) {
+        line_add(line,
+                 " is %ju, which is no address: a value may have been given for a pointer to it",
+                 (uintmax_t)address);
+        line_send(line, JUDGE_DOUBT);
+    } else if (handle) {
+        line_add(line, " is the handle of ");
+        line_add_object(line, handle);
+        line_add(line, " itself, where an address belongs");
+        line_send(line, JUDGE_DOUBT);
+    } else if (seen.living && !is_release) {
         tell_living(line, seen.living, address);
+    } else if (!seen.living && is_release && has_surely_ended(&seen)) {
+        tell_ended(line, seen.ended, address, true);
+    }
     line->length = 0;
+    return address < LOWEST_ADDRESS || handle;
 }
 
 static void name_argument(struct line *line, const struct flight_kernel_facts *kernel,
@@ -183,8 +208,7 @@ static void judge_address_argument(struct line *line, uint64_t address, uint64_t
 static bool doubt_indirection(struct line *line, const struct flight_argument *argument,
                               uint64_t time)
 {
-    const struct flight_object *given =
-        find(line, 0, flight_reveal(argument->address), time).living;
+    const struct flight_object *given = find_held(line, flight_reveal(argument->address), time);
 
     if (!given)
         return false;
@@ -194,6 +218,12 @@ static bool doubt_indirection(struct line *line, const struct flight_argument *a
     line_add_site(line, ", at ", argument->set_at);
     line_send(line, JUDGE_DOUBT);
     return true;
+}
+
+/* Counts are mostly smaller, and the bits of a double larger. */
+static bool looks_like_address(uint64_t value)
+{
+    return value >> 40 && !(value >> 48);
 }
 
 static void judge_object_argument(struct line *line, const struct flight_argument *argument,
@@ -213,10 +243,26 @@ static void judge_object_argument(struct line *line, const struct flight_argumen
         line_add(line, ", but was set with the call for handles and values, not for addresses");
         line_add_site(line, ", at ", argument->set_at);
         line_send(line, is_typed ? JUDGE_DOUBT : JUDGE_DETAIL);
-    } else if (!doubt(line, &seen, kind, value, false) && is_typed && !value) {
+    } else if (doubt(line, &seen, kind, value, false)) {
+        return;
+    } else if (is_typed && !value) {
         line_add(line, " is NULL");
         line_send(line, JUDGE_DETAIL);
+    } else if (is_typed || looks_like_address(value)) {
+        line_add(line, " is 0x%jx, which is not a buffer or other object that urlast knows",
+                 (uintmax_t)value);
+        line_send(line, JUDGE_DETAIL);
     }
+}
+
+/* Only local memory is set from no address, apart from a NULL buffer. */
+static bool is_local(const struct flight_argument *argument)
+{
+    if (!argument->size || argument->size == FLIGHT_SET_TO_ADDRESS)
+        return false;
+    return argument->form == FLIGHT_TAKES_LOCAL ||
+           (argument->form == FLIGHT_TAKES_UNKNOWN && !argument->address &&
+            argument->size != sizeof(uint64_t));
 }
 
 void operands_judge_argument(struct line *line, const struct flight_kernel_facts *kernel,
@@ -226,7 +272,7 @@ void operands_judge_argument(struct line *line, const struct flight_kernel_facts
     if (argument->size == FLIGHT_SET_TO_ADDRESS) {
         judge_address_argument(line, flight_reveal(argument->value), time,
                                argument->index == FLIGHT_OPERAND);
-    } else if (argument->form == FLIGHT_TAKES_LOCAL && argument->size) {
+    } else if (is_local(argument)) {
         line_add(line, " is %ju bytes of local memory", (uintmax_t)argument->size);
         line_send(line, JUDGE_DETAIL);
     } else if (argument->form != FLIGHT_TAKES_VALUE && argument->size == sizeof(uint64_t)) {
@@ -252,7 +298,8 @@ static void judge_private_memory(struct line *line, const struct flight_kernel_f
 
     uint64_t bytes = saturated_product(items, kernel->private_bytes);
 
-    if (!kernel->private_limit || bytes <= kernel->private_limit)
+    /* Some drivers run a group's items one after another, and so never need this much. */
+    if (!line->judge->is_fault || !kernel->private_limit || bytes <= kernel->private_limit)
         return;
     line_add(line,
              "a group of '%.*s' may need %ju bytes of private memory (%ju for each of %ju items), "
@@ -270,8 +317,7 @@ void operands_judge_launch(struct line *line, const struct flight_kernel_facts *
 
     for (size_t i = 0; i < count; i++) {
         operands_judge_argument(line, kernel->name[0] ? kernel : NULL, &arguments[i], time);
-        if (arguments[i].form == FLIGHT_TAKES_LOCAL &&
-            __builtin_add_overflow(local, arguments[i].size, &local))
+        if (is_local(&arguments[i]) && __builtin_add_overflow(local, arguments[i].size, &local))
             local = UINT64_MAX;
     }
     if (kernel->local_limit && local > kernel->local_limit) {

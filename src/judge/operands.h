@@ -8,8 +8,12 @@
  * the object, if it was alive at that time. */
 const struct flight_object *operands_judge_handle(struct line *line, unsigned kind, uint64_t value,
                                                   uint64_t time, bool is_release);
-/* The same for an address of the program's, which is doubtful only in memory that was freed. */
-void operands_judge_address(struct line *line, uint64_t address, uint64_t time);
+
+/* Linux maps nothing below this. */
+enum { LOWEST_ADDRESS = 4096 };
+
+/* The same for an address of the program's. Returns whether it can be no address at all. */
+bool operands_judge_address(struct line *line, uint64_t address, uint64_t time, bool is_release);
 
 /* `kernel` is NULL for a transfer. */
 void operands_judge_argument(struct line *line, const struct flight_kernel_facts *kernel,

@@ -141,7 +141,7 @@ static void end_for_time_limit(void)
 
 static void watch(void)
 {
-    double limit = options.time_limit ? launch_clock() + options.time_limit : INFINITY;
+    double limit = options.time_limit > 0 ? launch_clock() + options.time_limit : INFINITY;
     double look = INFINITY;
 
     for (unsigned seen = 0; !relay_wait(look < limit ? look : limit);) {

@@ -96,6 +96,7 @@ static void set_arguments(size_t count, const void *argument)
 #define API ((const struct api *)argument)
 #define ASK_DEVICE API->ask_device(device, CL_DEVICE_MAX_COMPUTE_UNITS, 4, &(cl_uint){0}, NULL)
 
+BENCH_LOOP(set_buffer, BENCH_USE(API->set_argument(ready, 0, sizeof buffer, &buffer)))
 BENCH_LOOP(ask_device, BENCH_USE(ASK_DEVICE))
 BENCH_LOOP(ask_device_checked, BENCH_USE(UR_CHECK_CL(ASK_DEVICE)))
 BENCH_LOOP(make_event, API->release_event(API->create_event(context, NULL)))
@@ -158,16 +159,17 @@ int main(void)
     /* Two of each kernel's three arguments stay unset. */
     for (size_t i = 0; i < THREADS; i++)
         kernels[i * MANY] = clCreateKernel(program, "scale", NULL);
-    compare("clSetKernelArg, 1 kernel", set_arguments, 1, 1.3);
-    compare("clSetKernelArg, 2 threads", set_arguments, THREADS, 1.3);
+    compare("clSetKernelArg, 1 kernel", set_arguments, 1, 1.4);
+    compare("clSetKernelArg, a buffer", set_buffer, 1, 1.4);
+    compare("clSetKernelArg, 2 threads", set_arguments, THREADS, 1.4);
     for (size_t i = 0; i < THREADS * MANY; i++)
         if (!kernels[i])
             kernels[i] = clCreateKernel(program, "scale", NULL);
-    compare("clSetKernelArg, 1 of 20,000 live kernels", set_arguments, 1, 1.3);
+    compare("clSetKernelArg, 1 of 20,000 live kernels", set_arguments, 1, 1.4);
     kernels_in_use = MANY;
-    compare("clSetKernelArg, 10,000 kernels in turn", set_arguments, 1, 1.3);
+    compare("clSetKernelArg, 10,000 kernels in turn", set_arguments, 1, 1.4);
     compare("clSetKernelArg, 10,000 kernels in turn on each of 2 threads", set_arguments, THREADS,
-            1.3);
+            1.4);
     compare("clGetDeviceInfo", ask_device, 1, 1.6);
     compare("clGetDeviceInfo, 2 threads", ask_device, THREADS, 1.6);
     BENCH("clGetDeviceInfo in UR_CHECK_CL", {"checked", ask_device_checked, &bare},

@@ -89,3 +89,14 @@ cl_uint driver_devices(cl_platform_id platform, cl_device_id devices[MAX_DEVICES
         return 0;
     return count < MAX_DEVICES ? count : MAX_DEVICES;
 }
+
+unsigned driver_device_version(cl_device_id device)
+{
+    char version[256] = "";
+    const size_t major = strlen("OpenCL ");
+
+    driver->clGetDeviceInfo(device, CL_DEVICE_VERSION, sizeof version - 1, version, NULL);
+    if (strlen(version) < strlen("OpenCL 1.0"))
+        return 0;
+    return (unsigned)(version[major] - '0') * 100 + (unsigned)(version[major + 2] - '0') * 10;
+}

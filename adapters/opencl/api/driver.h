@@ -26,6 +26,9 @@ ur_result_t driver_start(bool load);
 cl_uint driver_platforms(cl_platform_id platforms[MAX_PLATFORMS]);
 cl_uint driver_devices(cl_platform_id platform, cl_device_id devices[MAX_DEVICES]);
 
+/* 120 for OpenCL 1.2; 0 if it is unknown. */
+unsigned driver_device_version(cl_device_id device);
+
 /* The answer of a clGet*Info function, or 0. */
 #define ASK(type, function, ...) \
     __extension__({ \

@@ -1,5 +1,7 @@
 #include "commands.h"
 
+#include "callbacks.h"
+#include "explain/unfinished.h"
 #include "late_failures.h"
 #include "null_results.h"
 #include "waiters.h"
@@ -8,7 +10,6 @@
 
 _Atomic bool commands_sync;
 
-static THREAD_LOCAL bool in_event_callback;
 /* How many queues have a launch that is not known to have ended. While there is none, a call that
  * waits has nothing to note. */
 static _Atomic size_t busy_queues;
@@ -61,6 +62,8 @@ static void note_complete(cl_event handle)
     struct object *event = tracked_find(handle, KIND_EVENT);
     struct object *queue = event ? event->parent.target : NULL;
 
+    if (event)
+        unfinished_commands_end(facts_of(event)->mark);
     if (queue && queue->key.kind == KIND_QUEUE &&
         facts_of(event)->launches == facts_of(queue)->launches)
         forget_last_launch(queue);
@@ -93,7 +96,7 @@ static struct object *describe(struct enqueued *command, cl_kernel launched)
 }
 
 /* On an out-of-order queue, one command that has ended says nothing of the others. */
-static void note_waited(cl_command_queue handle, bool for_all_commands)
+static void note_waited(cl_command_queue handle, bool for_all_commands, uint64_t mark)
 {
     objects_lock();
 
@@ -101,6 +104,8 @@ static void note_waited(cl_command_queue handle, bool for_all_commands)
 
     if (queue && (for_all_commands || !facts_of(queue)->out_of_order))
         forget_last_launch(queue);
+    if (for_all_commands || !queue || !facts_of(queue)->out_of_order)
+        unfinished_end((uintptr_t)handle, mark);
     objects_unlock();
 }
 
@@ -110,7 +115,7 @@ static void finish_launch(const struct call *call, const struct enqueued *launch
 
     /* The launch may depend on what this very thread does next. And PoCL 3.1 never ends a command
      * that waits for an event which has already failed. */
-    if (waiters_open_gates || in_event_callback ||
+    if (waiters_open_gates || callbacks_is_in_event_callback() ||
         !tracked_get(launch->queue, KIND_QUEUE, &queue) || queue.facts.failed)
         return;
 
@@ -121,12 +126,12 @@ static void finish_launch(const struct call *call, const struct enqueued *launch
     if (code < 0)
         report_failed_launch(call, queue.platform, &launch->facts.command, code);
     else
-        note_waited(launch->queue, true);
+        note_waited(launch->queue, true, launch->facts.mark.time);
 }
 
 /* `launched` is NULL for a command that is no launch. */
 static void follow(const struct call *call, cl_command_queue handle, cl_kernel launched,
-                   struct events events)
+                   struct events events, bool has_ended)
 {
     bool is_own = events.result == own_event(call);
     struct enqueued command = {
@@ -138,12 +143,15 @@ static void follow(const struct call *call, cl_command_queue handle, cl_kernel l
 
     struct object *queue = describe(&command, launched);
 
+    if (!has_ended)
+        command.facts.mark =
+            unfinished_commands_add(call, handle, launched, events, is_own ? NULL : command.event);
     if (command.event && !is_own) {
-        tracked_add(command.event, &command.facts, queue);
+        tracked_add(command.event, &command.facts, queue, call);
         null_results_forget(KIND_EVENT);
     }
     objects_unlock();
-    if (is_worth_following(events.wait_list))
+    if ((events.result || launched) && is_worth_following(events.wait_list))
         waiters_follow(events.wait_list, events.wait_count, &command);
     if (launched && commands_sync)
         finish_launch(call, &command);
@@ -153,28 +161,18 @@ static void follow(const struct call *call, cl_command_queue handle, cl_kernel l
 
 void commands_enqueued(const struct call *call, cl_command_queue queue, struct events events)
 {
-    if (events.result)
-        follow(call, queue, NULL, events);
+    follow(call, queue, NULL, events, false);
 }
 
 void commands_launched(const struct call *call, cl_command_queue queue, cl_kernel kernel,
                        struct events events)
 {
-    follow(call, queue, kernel, events);
+    follow(call, queue, kernel, events, false);
 }
 
-void commands_blocked(const struct call *call, cl_command_queue queue)
+static bool is_anything_unfinished(void)
 {
-    if (busy_queues)
-        note_waited(queue, false);
-    waiters_report(call, queue);
-}
-
-void commands_finished(const struct call *call, cl_command_queue queue)
-{
-    if (busy_queues)
-        note_waited(queue, true);
-    waiters_report(call, queue);
+    return busy_queues || unfinished_any();
 }
 
 static void note_all_complete(const cl_event *events, size_t count)
@@ -185,48 +183,33 @@ static void note_all_complete(const cl_event *events, size_t count)
     objects_unlock();
 }
 
+void commands_blocked(const struct call *call, cl_command_queue queue, struct events events)
+{
+    if (events.result)
+        follow(call, queue, NULL, events, true);
+    if (is_anything_unfinished())
+        note_waited(queue, false, call->progress->time);
+    commands_awaited(events.wait_count, events.wait_list);
+    waiters_report(call, queue);
+}
+
+void commands_finished(const struct call *call, cl_command_queue queue)
+{
+    if (is_anything_unfinished())
+        note_waited(queue, true, call->progress->time);
+    waiters_report(call, queue);
+}
+
 void commands_awaited(cl_uint count, const cl_event *events)
 {
-    if (busy_queues && events)
+    if (events && is_anything_unfinished())
         note_all_complete(events, count);
 }
 
 void commands_event_info(const struct call *call, cl_event event, cl_event_info name, void *answer)
 {
     if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && answer && *(cl_int *)answer == CL_COMPLETE &&
-        busy_queues)
+        is_anything_unfinished())
         note_all_complete(&event, 1);
     waiters_event_info(call, event, name, answer);
-}
-
-struct closure {
-    event_callback notify;
-    void *user_data;
-};
-
-static void CL_CALLBACK run_closure(cl_event event, cl_int status, void *data)
-{
-    struct closure closure = *(struct closure *)data;
-    bool nested = in_event_callback;
-
-    free(data);
-    in_event_callback = true;
-    closure.notify(event, status, closure.user_data);
-    in_event_callback = nested;
-}
-
-void commands_before_callback(struct call *call, event_callback *notify, void **user_data)
-{
-    struct closure *closure = commands_sync && *notify ? malloc(sizeof *closure) : NULL;
-
-    if (!closure)
-        return;
-    *closure = (struct closure){*notify, *user_data};
-    *notify = run_closure;
-    *user_data = call->note.pointer = closure;
-}
-
-void commands_callback_failed(const struct call *call)
-{
-    free(call->note.pointer);
 }

@@ -3,6 +3,8 @@
 #include "base/peek.h"
 #include "device_lists.h"
 #include "explain/ranges.h"
+#include "explain/unfinished.h"
+#include "kernel_values.h"
 #include "null_results.h"
 #include "startup.h"
 #include "unset_arguments.h"
@@ -34,10 +36,12 @@ static void describe_kernel(struct facts *kernel, cl_kernel handle)
 static void forget_arguments(struct object *kernel)
 {
     arguments_forget(reveal_pointer(kernel->key.value), facts_of(kernel)->arguments);
+    kernel_values_forget(kernel);
 }
 
 /* Needs the lock. */
-static struct object *add_child(void *handle, struct facts *facts, struct object *parent)
+static struct object *add_child(void *handle, struct facts *facts, struct object *parent,
+                                const struct call *maker)
 {
     const struct facts *inherited = facts_of(parent);
 
@@ -48,7 +52,7 @@ static struct object *add_child(void *handle, struct facts *facts, struct object
             facts->device = inherited->device;
     }
 
-    struct object *object = tracked_add(handle, facts, parent);
+    struct object *object = tracked_add(handle, facts, parent, maker);
 
     if (object && facts->kind == KIND_QUEUE)
         objects_tie(object, tracked_find(reveal_pointer(facts->device), KIND_DEVICE), TIE_MAY_KEEP);
@@ -76,7 +80,7 @@ OUT_OF_LINE static void add_context(cl_context handle, const struct call *maker,
                                     .platform = disguise_pointer(platform),
                                     .context = disguise_pointer(handle),
                                     .command.call = maker ? maker->name : NULL},
-                    NULL);
+                    NULL, maker);
 
     for (cl_uint i = 0; context && i < count; i++)
         objects_tie(context, tracked_find(devices[i], KIND_DEVICE), TIE_KEEPS);
@@ -114,7 +118,7 @@ static struct object *add_made(const struct call *call, void *handle, struct fac
     null_results_forget(facts->kind);
     /* A queue's `command` is its last launch. */
     facts->command.call = facts->kind == KIND_QUEUE ? NULL : call->name;
-    return add_child(handle, facts, tracked_find(parent, parent_kind));
+    return add_child(handle, facts, tracked_find(parent, parent_kind), call);
 }
 
 /* For an object that needs nothing but its facts. */
@@ -165,6 +169,9 @@ void track_queue(const struct call *call, cl_context context)
     /* Making the default device queue again gives the same queue. */
     struct object *known = facts.is_default ? tracked_find(call->result, KIND_QUEUE) : NULL;
 
+    /* The commands of an earlier queue at this address have ended, or it would still be there. */
+    if (!known)
+        unfinished_end((uintptr_t)call->result, unfinished_mark());
     add_made_again(call, &facts, context,
                    known && facts_of(known)->is_default ? known->references : 0);
     objects_unlock();
@@ -186,15 +193,30 @@ void track_queue_properties(cl_command_queue handle)
     objects_unlock();
 }
 
-void track_buffer(const struct call *call, cl_context context, size_t size)
+void track_buffer(const struct call *call, cl_context context, size_t size, const void *host)
 {
-    track_made(call, call->result, &(struct facts){.kind = KIND_BUFFER, .size = size}, context,
-               KIND_CONTEXT);
+    struct facts facts = {.kind = KIND_BUFFER, .size = size, .host = disguise_pointer(host)};
+
+    objects_lock();
+    tracked_has_host_backed_buffers |= host != NULL;
+    add_made(call, call->result, &facts, context, KIND_CONTEXT);
+    objects_unlock();
+}
+
+static size_t size_of_memory(cl_mem memory)
+{
+    return memory ? ASK(size_t, clGetMemObjectInfo, memory, CL_MEM_SIZE) : 0;
 }
 
 void track_sub_buffer(const struct call *call, cl_mem parent)
 {
-    track_made(call, call->result, &(struct facts){.kind = KIND_BUFFER}, parent, KIND_BUFFER);
+    size_t size = size_of_memory(call->result);
+
+    objects_lock();
+    census_show_bytes(
+        add_made(call, call->result, &(struct facts){.kind = KIND_BUFFER}, parent, KIND_BUFFER),
+        size);
+    objects_unlock();
 }
 
 void track_image(const struct call *call, cl_context context, const cl_image_desc *description)
@@ -202,10 +224,13 @@ void track_image(const struct call *call, cl_context context, const cl_image_des
     cl_image_desc copy;
 
     peek(&copy, description, sizeof copy);
+
+    struct facts facts = {.kind = KIND_IMAGE,
+                          .image_size = copy.mem_object ? 0 : size_of_memory(call->result)};
+
     objects_lock();
 
-    struct object *image =
-        add_made(call, call->result, &(struct facts){.kind = KIND_IMAGE}, context, KIND_CONTEXT);
+    struct object *image = add_made(call, call->result, &facts, context, KIND_CONTEXT);
 
     if (image && copy.mem_object && copy.mem_object != call->result)
         objects_tie(image, tracked_find(copy.mem_object, KIND_MEMORY), TIE_KEEPS);
@@ -244,15 +269,20 @@ void track_kernel(const struct call *call, cl_program program, cl_kernel handle)
     if (!handle)
         return;
     describe_kernel(&facts, handle);
+
+    struct flight_kernel *asked = kernel_values_ask(handle, program, facts.arguments);
+
     objects_lock();
 
     struct object *kernel = add_made(call, handle, &facts, program, KIND_PROGRAM);
 
     if (kernel) {
         arguments_follow(handle, facts.arguments);
+        kernel_values_follow(kernel, asked);
         kernel->on_leaving = forget_arguments;
     }
     objects_unlock();
+    free(asked);
 }
 
 void track_kernels(const struct call *call, cl_program program, const cl_kernel *kernels,
@@ -272,6 +302,9 @@ void track_clone(const struct call *call, cl_kernel original)
     for (cl_uint i = 0; i < kernel.facts.arguments; i++)
         if (!arguments_is_unset(original, i))
             arguments_mark_set(call->result, i);
+    objects_lock();
+    kernel_values_copy(call->result, original);
+    objects_unlock();
 }
 
 void track_user_event(const struct call *call, cl_context context)
@@ -284,6 +317,7 @@ void track_user_event(const struct call *call, cl_context context)
 
     if (event)
         waiters_open_gate(event);
+    census_flag(event, FLIGHT_UNSET, true);
     objects_unlock();
 }
 
@@ -312,7 +346,7 @@ void track_adopted(void *handle, enum kind kind)
     }
     objects_lock();
 
-    struct object *object = add_child(handle, &facts, tracked_find(context, KIND_CONTEXT));
+    struct object *object = add_child(handle, &facts, tracked_find(context, KIND_CONTEXT), NULL);
 
     if (object)
         object->uncounted = true;

@@ -32,6 +32,7 @@ void track_release(const struct call *call, const void *handle, enum kind kind)
     if (object && object->serial <= call->note.number) {
         if (object->references == 1 && (facts_of(object)->holds || facts_of(object)->waiters))
             waiters = waiters_before_last_release(object);
+        census_release(object, call);
         objects_release(object);
     }
     objects_unlock();
@@ -43,4 +44,23 @@ void track_frees(const struct call *call, cl_uint count, void *const *pointers)
 {
     for (size_t i = 0; pointers && i < count; i++)
         track_release(call, pointers[i], KIND_ALLOCATION);
+}
+
+void track_before_free_at_once(struct call *call, const void *pointer)
+{
+    track_before_release(call);
+    objects_lock();
+
+    struct object *allocation = tracked_find(pointer, KIND_ALLOCATION);
+
+    census_flag(allocation, FLIGHT_FREED_AT_ONCE, true);
+    census_release(allocation, call);
+    objects_unlock();
+}
+
+void track_failed_free(const void *pointer)
+{
+    objects_lock();
+    census_flag(tracked_find(pointer, KIND_ALLOCATION), FLIGHT_FREED_AT_ONCE, false);
+    objects_unlock();
 }

@@ -1,5 +1,7 @@
 #include "tracked.h"
 
+bool tracked_has_host_backed_buffers;
+
 struct object *tracked_find_same(struct identity identity, enum kind kind)
 {
     struct object *object = tracked_find(reveal_pointer(identity.handle), kind);
@@ -18,11 +20,20 @@ static enum tie tie_to_parent(enum kind kind)
     return TIE_KEEPS;
 }
 
-struct object *tracked_add(const void *handle, const struct facts *facts, struct object *parent)
+static uint64_t bytes_of(const struct facts *facts)
 {
-    return objects_add(kind_is_memory(facts->kind) ? KIND_MEMORY : facts->kind, (uintptr_t)handle,
-                       (struct object_tie){parent, tie_to_parent(facts->kind)}, facts,
-                       sizeof *facts);
+    return kind_is_memory(facts->kind) || facts->kind == KIND_ALLOCATION ? facts->size : 0;
+}
+
+struct object *tracked_add(const void *handle, const struct facts *facts, struct object *parent,
+                           const struct call *maker)
+{
+    struct object *object =
+        objects_add(kind_is_memory(facts->kind) ? KIND_MEMORY : facts->kind, (uintptr_t)handle,
+                    (struct object_tie){parent, tie_to_parent(facts->kind)}, facts, sizeof *facts);
+
+    census_add(object, facts->kind, maker, bytes_of(facts) + facts->image_size);
+    return object;
 }
 
 /* An object whose making was not seen is a KIND_MEMORY, which may be any of the three. */
@@ -113,7 +124,8 @@ void tracked_add_root(void *handle, enum kind kind, cl_platform_id platform)
     objects_lock();
     if (!object_is_alive(tracked_find(handle, kind))) {
         struct object *object = tracked_add(
-            handle, &(struct facts){.kind = kind, .platform = disguise_pointer(platform)}, NULL);
+            handle, &(struct facts){.kind = kind, .platform = disguise_pointer(platform)}, NULL,
+            NULL);
 
         if (object)
             object->permanent = true;

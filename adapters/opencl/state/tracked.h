@@ -5,7 +5,7 @@
 #ifndef ADAPTERS_OPENCL_STATE_TRACKED_H
 #define ADAPTERS_OPENCL_STATE_TRACKED_H
 
-#include "explain/objects.h"
+#include "explain/census.h"
 #include "opencl/api/parameters.h"
 
 enum { KERNEL_NAME_SIZE = 128 };
@@ -19,6 +19,13 @@ struct command {
 struct identity {
     struct disguised handle;
     uint64_t serial;
+};
+
+/* Which unfinished commands have ended once an event has. */
+struct command_mark {
+    struct disguised queue;
+    uint64_t time;
+    bool ends_earlier; /* all those of the queue up to that time, and not only the one */
 };
 
 struct waiter;
@@ -43,6 +50,8 @@ struct facts {
     /* How many kernels a queue has launched. For an event: how many of those have surely ended
      * once it is complete. */
     uint64_t launches;
+    size_t image_size;        /* of an image with memory of its own */
+    struct command_mark mark; /* of an event */
     union {
         cl_uint arguments;                 /* of a kernel */
         cl_sync_point_khr last_sync_point; /* the highest that a command buffer gave out */
@@ -51,6 +60,7 @@ struct facts {
         struct {
             size_t size;               /* of an allocation, or a buffer with memory of its own */
             struct disguised unmapped; /* the pointer that a memory object last gave up */
+            struct disguised host;     /* the memory that a buffer uses, if it is the program's */
         };
     };
     /* The call that made it, with the name if it is a kernel or a launch. For a queue: the last
@@ -88,8 +98,12 @@ static inline struct identity identity_of(const struct object *object)
 }
 
 struct object *tracked_find_same(struct identity identity, enum kind kind);
-/* Returns NULL, and the handle stays unknown, if there is no memory. */
-struct object *tracked_add(const void *handle, const struct facts *facts, struct object *parent);
+/* Returns NULL, and the handle stays unknown, if there is no memory. `maker` is NULL if the making
+ * was not seen. */
+struct object *tracked_add(const void *handle, const struct facts *facts, struct object *parent,
+                           const struct call *maker);
+/* Whether any buffer has had a `host`. */
+extern HIDDEN bool tracked_has_host_backed_buffers;
 
 /* ---- These take the lock ---- */
 

@@ -28,12 +28,17 @@ void arguments_forget(const void *kernel, uint32_t count);
 bool arguments_is_unset(const void *kernel, uint32_t index);
 void arguments_mark_set(const void *kernel, uint32_t index);
 
-/* The same, with the usual case in one load. */
+/* If not, it is surely set. One load. */
+static inline bool arguments_may_be_unset(const void *kernel, uint32_t index)
+{
+    return atomic_load_explicit(&arguments_pending[arguments_hash(kernel, index)],
+                                memory_order_relaxed);
+}
+
+/* arguments_mark_set, with the usual case in that load. */
 static inline void arguments_note_set(const void *kernel, uint32_t index)
 {
-    if (__builtin_expect(atomic_load_explicit(&arguments_pending[arguments_hash(kernel, index)],
-                                              memory_order_relaxed),
-                         0))
+    if (arguments_may_be_unset(kernel, index))
         arguments_mark_set(kernel, index);
 }
 

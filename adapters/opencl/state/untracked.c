@@ -1,6 +1,7 @@
 #include "untracked.h"
 
 #include "base/base.h"
+#include "explain/entries.h"
 #include "explain/objects.h"
 
 #include <string.h>
@@ -23,7 +24,7 @@ static const struct {
     {"clRelease", true},
 };
 
-void untracked_note_function(const char *name)
+static void note_function(const char *name)
 {
     for (size_t i = 0; name && i < COUNT(never_setting_arguments); i++) {
         const char *prefix = never_setting_arguments[i].prefix;
@@ -35,6 +36,20 @@ void untracked_note_function(const char *name)
         return;
     }
     objects_possible = arguments_possible = true;
+}
+
+void untracked_note_function(const char *name)
+{
+    note_function(name);
+    untracked_tell_record();
+}
+
+void untracked_tell_record(void)
+{
+    struct flight_header *header = untracked_objects_possible() ? entries_header() : NULL;
+
+    if (header)
+        __atomic_store_n(&header->has_unseen_objects, true, __ATOMIC_RELAXED);
 }
 
 bool untracked_objects_possible(void)

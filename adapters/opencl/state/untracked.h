@@ -9,6 +9,9 @@
  * function, as when capture begins after OpenCL has started. */
 void untracked_note_function(const char *name);
 
+/* Passes that on to the flight record, which is new in a forked child. */
+void untracked_tell_record(void);
+
 bool untracked_objects_possible(void);
 bool untracked_arguments_possible(void);
 

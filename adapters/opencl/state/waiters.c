@@ -265,13 +265,19 @@ void waiters_before_user_status(struct call *call, cl_event handle, cl_int statu
     struct waiter *waiters = NULL;
 
     call->note.number = objects_newest_serial();
-    if (status >= 0)
+    if (status > CL_COMPLETE)
         return;
     objects_lock();
 
-    struct facts *event = facts_of(tracked_find(handle, KIND_EVENT));
+    struct object *object = tracked_find(handle, KIND_EVENT);
+    struct facts *event = facts_of(object);
+    bool is_open = event && event->user_event && !event->settled;
 
-    if (event && event->user_event && !event->settled) {
+    if (is_open) {
+        census_flag(object, FLIGHT_UNSET, false);
+        census_flag(object, FLIGHT_FAILED, status < 0);
+    }
+    if (is_open && status < 0) {
         waiters_gate_failed = true;
         event->status = status;
         waiters = take_waiters(event);

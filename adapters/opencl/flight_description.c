@@ -1,0 +1,113 @@
+/* How OpenCL's kinds and functions are described in the flight record. */
+#include "explain/census.h"
+#include "explain/thread_calls.h"
+#include "hook/hook.h"
+#include "opencl/calls.h"
+#include "state/callbacks.h"
+#include "state/untracked.h"
+
+static const struct object_kind kinds[] = {
+    [KIND_PLATFORM] = {"platform"},
+    [KIND_DEVICE] = {"device"},
+    [KIND_CONTEXT] = {"context", .is_always_seen = true},
+    [KIND_QUEUE] = {"queue", .is_queue = true, .is_always_seen = true},
+    [KIND_MEMORY] = {"memory object", .is_always_seen = true},
+    [KIND_BUFFER] = {"buffer", KIND_MEMORY, .is_always_seen = true},
+    [KIND_IMAGE] = {"image", KIND_MEMORY, .is_always_seen = true},
+    [KIND_PIPE] = {"pipe", KIND_MEMORY, .is_always_seen = true},
+    [KIND_SAMPLER] = {"sampler", .is_always_seen = true},
+    [KIND_PROGRAM] = {"program", .is_always_seen = true},
+    [KIND_KERNEL] = {"kernel", .is_always_seen = true},
+    [KIND_EVENT] = {"event", .is_always_seen = true},
+    [KIND_COMMAND_BUFFER] = {"command buffer"},
+    [KIND_ALLOCATION] = {"SVM or USM block", .is_range = true},
+};
+
+static bool is_named(const char *name, const char *const *names)
+{
+    while (*names && strcmp(name, *names) != 0)
+        names++;
+    return *names;
+}
+
+static enum flight_role role_in_record(const struct parameter *parameter, enum flight_role usual)
+{
+    /* These may be any number, and need not be addresses. */
+    static const char *const opaque[] = {"user_data", "display", "image", "sync", NULL};
+
+    switch (parameter->role) {
+    case ROLE_POINTER:
+        return is_named(parameter->name, opaque) ? FLIGHT_UNTOLD : usual;
+    case ROLE_NUMBER:
+        return strcmp(parameter->name, "blocking") == 0 ? FLIGHT_BLOCKING : usual;
+    case ROLE_CONSTANT:
+    case ROLE_FLAGS:
+        return FLIGHT_BITS;
+    case ROLE_WAIT_LIST:
+        return FLIGHT_AWAITED;
+    case ROLE_LIST:
+        if (parameter->detail == KIND_EVENT)
+            return FLIGHT_AWAITED;
+        return FLIGHT_QUIET_POINTER;
+    case ROLE_STRING:
+    case ROLE_STATUS:
+    case ROLE_TRIPLE:
+    case ROLE_RANGE:
+    case ROLE_RESULTS:
+    case ROLE_ANSWER:
+    case ROLE_EVENT_RESULT:
+        return FLIGHT_QUIET_POINTER;
+    default:
+        return usual;
+    }
+}
+
+static void adjust(const struct parameter *parameter, struct flight_parameter *described)
+{
+    described->role = (uint8_t)role_in_record(parameter, described->role);
+    if (parameter->role == ROLE_LIST && parameter->detail && parameter->detail != KIND_EVENT)
+        described->role = FLIGHT_HANDLES;
+    if (parameter->role == ROLE_FLAGS)
+        described->kind = 0;
+}
+
+static unsigned traits_by_name(const char *name)
+{
+    static const char *const waits[] = {"clFinish", "clWaitForEvents", NULL};
+    static const char *const launches[] = {"clEnqueueNDRangeKernel", "clEnqueueTask",
+                                           "clCommandNDRangeKernelKHR", NULL};
+
+    if (strncmp(name, "clRelease", strlen("clRelease")) == 0 || strstr(name, "Free"))
+        return FLIGHT_RELEASES;
+    if (strcmp(name, "clSetKernelArg") == 0)
+        return FLIGHT_SETS_ARGUMENT;
+    if (is_named(name, waits))
+        return FLIGHT_WAITS;
+    return (is_named(name, launches) ? FLIGHT_LAUNCHES : 0) |
+           (strncmp(name, "clEnqueue", strlen("clEnqueue")) == 0 ? FLIGHT_ENQUEUES : 0);
+}
+
+static void prepare_thread(bool is_first)
+{
+    struct flight_header *header = entries_header();
+
+    if (header)
+        urlast_hook_count_execs(&header->execs);
+    untracked_tell_record();
+    if (!is_first)
+        return;
+    for (const struct function *const *function = opencl_functions; *function; function++)
+        progress_describe(&(struct progress_function){.key = *function,
+                                                      .name = (*function)->name,
+                                                      .function = *function,
+                                                      .words = FLIGHT_WORDS,
+                                                      .traits = traits_by_name((*function)->name),
+                                                      .adjust = adjust});
+    callbacks_describe();
+}
+
+__attribute__((constructor(START_MODULES))) static void start_describing(void)
+{
+    census_set_kinds(kinds, COUNT(kinds));
+    thread_calls_start(prepare_thread);
+}

@@ -1,0 +1,138 @@
+#include "callbacks.h"
+
+#include "explain/thread_calls.h"
+#include "unfinished_commands.h"
+
+#include <utlist.h>
+
+struct closure {
+    struct closure *prev, *next; /* NULL unless it is in the list */
+    event_callback on_event;
+    memory_destructor on_destruction;
+    void *user_data;
+    const void *caller;
+    struct command_mark command;
+};
+
+static const struct function event_function = {.name = "an event's callback"},
+                             destructor_function = {.name = "a destructor callback"};
+
+static THREAD_LOCAL bool in_event_callback;
+/* A driver may free an event and never call back, and a leak checker must not find the closure. */
+static struct closure *waiting;
+
+void callbacks_describe(void)
+{
+    const struct function *const functions[] = {&event_function, &destructor_function};
+
+    for (size_t i = 0; i < COUNT(functions); i++)
+        progress_describe(&(struct progress_function){.key = functions[i],
+                                                      .name = functions[i]->name,
+                                                      .function = functions[i],
+                                                      .traits = FLIGHT_IS_CALLBACK});
+}
+
+static struct closure take(struct closure *kept, bool has_ended)
+{
+    KEEP_ERRNO;
+
+    objects_lock();
+    if (kept->prev)
+        DL_DELETE(waiting, kept);
+    if (has_ended)
+        unfinished_commands_end(kept->command);
+    objects_unlock();
+
+    struct closure closure = *kept;
+
+    free(kept);
+    return closure;
+}
+
+static struct flight_call *begin(const struct function *function, const struct closure *closure,
+                                 const void *object)
+{
+    struct flight_call *place = thread_calls_next();
+
+    thread_calls_store(place, 0, &object, sizeof object);
+    thread_calls_begin(place, function, closure->caller);
+    return place;
+}
+
+static void CL_CALLBACK run_event_callback(cl_event event, cl_int status, void *data)
+{
+    struct closure closure = take(data, status <= CL_COMPLETE);
+    struct flight_call *place = begin(&event_function, &closure, event);
+    bool nested = in_event_callback;
+
+    in_event_callback = true;
+    closure.on_event(event, status, closure.user_data);
+    in_event_callback = nested;
+    thread_calls_end(place, false);
+}
+
+static void CL_CALLBACK run_destructor(cl_mem memory, void *data)
+{
+    struct closure closure = take(data, false);
+    struct flight_call *place = begin(&destructor_function, &closure, memory);
+
+    closure.on_destruction(memory, closure.user_data);
+    thread_calls_end(place, false);
+}
+
+static struct closure *wrap(struct call *call, void **user_data)
+{
+    struct closure *closure = malloc(sizeof *closure);
+
+    if (!closure)
+        return NULL;
+    *closure = (struct closure){.user_data = *user_data, .caller = call->caller};
+    *user_data = call->note.pointer = closure;
+    return closure;
+}
+
+void callbacks_wrap_event(struct call *call, cl_event event, event_callback *notify,
+                          void **user_data)
+{
+    struct closure *closure = *notify ? wrap(call, user_data) : NULL;
+
+    if (!closure)
+        return;
+    closure->on_event = *notify;
+    *notify = run_event_callback;
+    objects_lock();
+    closure->command = unfinished_commands_of(event);
+    DL_APPEND(waiting, closure);
+    objects_unlock();
+}
+
+void callbacks_wrap_destructor(struct call *call, cl_mem memory, memory_destructor *notify,
+                               void **user_data)
+{
+    struct closure *closure = *notify ? wrap(call, user_data) : NULL;
+
+    if (!closure)
+        return;
+    closure->on_destruction = *notify;
+    *notify = run_destructor;
+    objects_lock();
+
+    /* The callback tells the program when it may free the host memory, though no command is seen
+     * to end. */
+    struct facts *facts = facts_of(tracked_find(memory, KIND_MEMORY));
+
+    if (facts)
+        facts->host = disguise(0);
+    objects_unlock();
+}
+
+void callbacks_failed(const struct call *call)
+{
+    if (call->note.pointer)
+        take(call->note.pointer, false);
+}
+
+bool callbacks_is_in_event_callback(void)
+{
+    return in_event_callback;
+}

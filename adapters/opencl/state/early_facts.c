@@ -1,0 +1,122 @@
+#include "early_facts.h"
+
+#include "base/peek.h"
+#include "explain/thread_calls.h"
+
+#include <stdio.h>
+
+enum { MOST_POINTERS = 64 };
+
+static size_t fewer(size_t left, size_t right)
+{
+    return left < right ? left : right;
+}
+
+static void publish_list(struct flight_call *progress, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        progress->list[i] = flight_hide(progress->list[i]);
+    progress->list_count = count;
+    thread_calls_add(progress, FLIGHT_HAS_LIST);
+}
+
+void early_facts_list(const struct call *call, size_t count, const void *handles, bool is_slow)
+{
+    struct flight_call *progress = call->progress;
+    size_t kept = fewer(count, FLIGHT_LIST), size = kept * sizeof(void *);
+
+    if (kept && (peek_stack(progress->list, handles, size) ||
+                 (is_slow && peek(progress->list, handles, size))))
+        publish_list(progress, kept);
+}
+
+void early_facts_range(const struct call *call, cl_uint dimensions, const size_t *global,
+                       const size_t *local)
+{
+    struct flight_range *range = &call->progress->range;
+    size_t size = dimensions * sizeof *global;
+
+    if (dimensions > COUNT(range->global) || !peek_stack(range->global, global, size))
+        return;
+    if (!peek_stack(range->local, local, size))
+        range->local[0] = 0;
+    range->dimensions = dimensions;
+    thread_calls_add(call->progress, FLIGHT_HAS_RANGE);
+}
+
+void early_facts_read_range(const struct call *call, struct flight_range *range)
+{
+    const struct parameter *first = call_find_role(call, ROLE_WORK_DIM);
+    /* The offset, the global size and the local size follow it. */
+    const size_t *global = first ? call_address(call, first + 2) : NULL;
+    const size_t *local = first ? call_address(call, first + 3) : NULL;
+    size_t dimensions = global ? fewer(call_value(call, first), COUNT(range->global)) : 0;
+
+    *range = (struct flight_range){.dimensions = (uint32_t)dimensions};
+    for (size_t i = 0; i < dimensions; i++) {
+        range->global[i] = global[i];
+        range->local[i] = local ? local[i] : 0;
+    }
+}
+
+URLAST_PRINTF(2, 3) static void doubt(const struct call *call, const char *format, ...)
+{
+    va_list values;
+
+    va_start(values, format);
+    vsnprintf(call->progress->doubt, sizeof call->progress->doubt, format, values);
+    va_end(values);
+    thread_calls_add(call->progress, FLIGHT_HAS_DOUBT);
+}
+
+static bool is_readable(const void *address)
+{
+    char byte;
+
+    return peek(&byte, address, sizeof byte);
+}
+
+bool early_facts_is_mapped(const void *start, size_t size)
+{
+    return is_readable(start) && is_readable((const void *)((uintptr_t)start + size - 1));
+}
+
+void early_facts_host_memory(const struct call *call, const char *name, const void *host,
+                             size_t size)
+{
+    if (size < EARLY_FACTS_LARGE || !host || early_facts_is_mapped(host, size))
+        return;
+    doubt(call, "%s must point to %zu bytes of host memory, but %s", name, size,
+          is_readable(host) ? "the last of them is not mapped: the array is too short"
+                            : "it points to none: that was freed or unmapped, or never there");
+}
+
+void early_facts_string(const struct call *call, const char *name, const char *string)
+{
+    if (string && !is_readable(string))
+        doubt(call, "%s points to memory that cannot be read", name);
+}
+
+void early_facts_pointers(const struct call *call, const char *name, const void *array,
+                          size_t count)
+{
+    for (size_t i = 0; array && i < fewer(count, MOST_POINTERS); i++) {
+        const void *pointer;
+
+        if (!PEEK_ELEMENT(&pointer, array, i) || (pointer && !is_readable(pointer))) {
+            doubt(call,
+                  "%s must be an array of pointers, but element %zu points to no memory: the data "
+                  "itself may have been given, or the array is short or unset",
+                  name, i);
+            return;
+        }
+    }
+}
+
+/* The array needs a pointer for each device, and there is at least one. */
+void early_facts_program_query(const struct call *call, cl_uint query, const void *answer,
+                               size_t size)
+{
+    if (query == CL_PROGRAM_BINARIES && size >= sizeof(void *))
+        early_facts_pointers(call, "for CL_PROGRAM_BINARIES, param_value", answer, 1);
+}

@@ -1,0 +1,149 @@
+#include "unfinished_commands.h"
+
+#include "early_facts.h"
+#include "explain/unfinished.h"
+#include "kernel_values.h"
+
+enum { MOST_CHECKED = 16 };
+
+/* The sizes of the largest host memory that an unfinished command may have. */
+static _Atomic uint64_t largest_host_size;
+
+static bool ends_with(const char *name, const char *end)
+{
+    size_t length = strlen(name);
+
+    return length >= strlen(end) && strcmp(name + length - strlen(end), end) == 0;
+}
+
+static void add_operands(struct flight_command *command, const struct call *call)
+{
+    const struct function *function = call->function;
+    uint64_t host = 0;
+
+    for (const struct parameter *parameter = function->parameters + 1;
+         parameter < function->parameters + function->count; parameter++) {
+        if (parameter->role == ROLE_HANDLE) {
+            unfinished_use(command, parameter->name, parameter->detail,
+                           call_value(call, parameter));
+        } else if (parameter->role == ROLE_SIZE && strcmp(parameter->name, "size") == 0) {
+            command->bytes = call_value(call, parameter);
+        } else if (parameter->role == ROLE_POINTER && ends_with(parameter->name, "ptr")) {
+            /* Beside a memory object it is host memory, and otherwise it may be the device's. */
+            if (!command->use_count || command->uses[0].kind == KIND_ALLOCATION)
+                unfinished_use(command, parameter->name, KIND_ALLOCATION,
+                               call_value(call, parameter));
+            else if (strcmp(parameter->name, "ptr") == 0)
+                host = call_value(call, parameter);
+        }
+    }
+    command->host = flight_hide(host);
+    command->host_size = host && !command->bytes ? 1 : command->bytes;
+}
+
+/* A buffer that was made with CL_MEM_USE_HOST_PTR needs that memory as a transfer does. */
+static void add_host_memory_of_buffers(struct flight_command *command)
+{
+    for (size_t i = 0; !command->host && i < command->use_count && i < FLIGHT_USES; i++) {
+        const struct facts *buffer =
+            facts_of(objects_find(KIND_MEMORY, flight_reveal(command->uses[i].value)));
+
+        if (buffer && reveal(buffer->host)) {
+            command->host = flight_hide(reveal(buffer->host));
+            command->host_size = buffer->size;
+        }
+    }
+}
+
+static void add_waits(struct flight_command *command, struct events events)
+{
+    size_t count = events.wait_list ? events.wait_count : 0;
+
+    for (size_t i = 0; i < count && i < FLIGHT_LIST; i++)
+        unfinished_wait(command, (uintptr_t)events.wait_list[i],
+                        unfinished_commands_of(events.wait_list[i]).time);
+}
+
+static bool is_marker(const struct call *call)
+{
+    return call->function->count <= 4 &&
+           (strstr(call->name, "Marker") || strstr(call->name, "Barrier"));
+}
+
+struct command_mark unfinished_commands_add(const struct call *call, cl_command_queue queue,
+                                            cl_kernel kernel, struct events events, cl_event event)
+{
+    const struct facts *facts = facts_of(tracked_find(queue, KIND_QUEUE));
+    bool is_in_order = !facts || !facts->out_of_order;
+    struct command_mark mark = {disguise_pointer(queue), 0, is_in_order};
+
+    /* Such a marker does nothing of its own, and ends once everything before it has. */
+    if (!events.wait_count && is_marker(call) && is_in_order)
+        return (struct command_mark){mark.queue, unfinished_mark(), true};
+    mark.ends_earlier |= !events.wait_count && is_marker(call);
+
+    struct flight_command *command = unfinished_begin(call, (uintptr_t)queue);
+
+    command->is_unordered = !mark.ends_earlier;
+    command->event = flight_hide((uintptr_t)event);
+    add_waits(command, events);
+    if (kernel) {
+        kernel_values_describe(command, kernel);
+        early_facts_read_range(call, &command->range);
+    } else {
+        add_operands(command, call);
+    }
+    if (tracked_has_host_backed_buffers)
+        add_host_memory_of_buffers(command);
+    command->host_is_gone = command->host && call->progress->extras & FLIGHT_HAS_DOUBT;
+    if (command->host && command->host_size > LOAD_RELAXED(largest_host_size))
+        largest_host_size = command->host_size;
+    mark.time = unfinished_commit(command);
+    return mark;
+}
+
+struct command_mark unfinished_commands_of(cl_event event)
+{
+    const struct facts *facts = facts_of(tracked_find(event, KIND_EVENT));
+
+    return facts ? facts->mark : (struct command_mark){0};
+}
+
+void unfinished_commands_end(struct command_mark command)
+{
+    if (command.ends_earlier)
+        unfinished_end(reveal(command.queue), command.time);
+    else if (command.time)
+        unfinished_end_one(reveal(command.queue), command.time);
+}
+
+struct check {
+    uint64_t least_size, largest_seen;
+    size_t count;
+};
+
+static void check_host_memory(const struct flight_command *command, void *data)
+{
+    struct check *check = data;
+
+    if (!command->host)
+        return;
+    if (command->host_size > check->largest_seen)
+        check->largest_seen = command->host_size;
+    if (command->host_size >= check->least_size && check->count++ < MOST_CHECKED &&
+        !early_facts_is_mapped((const void *)(uintptr_t)flight_reveal(command->host),
+                               command->host_size))
+        ((struct flight_command *)command)->host_is_gone = true;
+}
+
+void unfinished_commands_check_host_memory(bool of_any_size)
+{
+    struct check check = {.least_size = of_any_size ? 1 : EARLY_FACTS_LARGE};
+
+    if (LOAD_RELAXED(largest_host_size) < check.least_size)
+        return;
+    objects_lock();
+    unfinished_visit(check_host_memory, &check);
+    largest_host_size = check.largest_seen;
+    objects_unlock();
+}
