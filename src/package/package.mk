@@ -9,8 +9,8 @@ OBJCOPY ?= objcopy
 STATIC_OBJECTS := $(filter-out %/loader/home.o,$(CORE_OBJECTS)) \
 	$(call object_names,$(wildcard src/flight/*.c) $(JUDGE_SOURCES)) \
 	$(call objects,src/package/static_home.c)
-$(OBJ)/urlast.o: $(STATIC_OBJECTS) $(BASE)
-	$(call say,LD) $(CC) -r -nostdlib -o $@ $^ && $(OBJCOPY) --localize-hidden $@
+$(OBJ)/urlast.o: src/package/static.ld $(STATIC_OBJECTS) $(BASE)
+	$(call say,LD) $(CC) -r -nostdlib -o $@ -T $^ && $(OBJCOPY) --localize-hidden $@
 $(LIB)/liburlast.a: $(OBJ)/urlast.o
 	$(archive)
 $(LIB)/urlast/exports.list: src/package/exports.list

@@ -49,9 +49,14 @@ static bool take_frame(struct walk *walk)
     while (walk->frames_taken < end) {
         const struct frame *frame = &failure->frames[walk->frames_taken++];
 
-        if (!ownership_is_urlast_module(frame->module) &&
-            !(walk->skips_backends && ownership_is_backend_module(frame->module))) {
-            walk->place = *symbols_find(frame, failure->pid);
+        if (ownership_is_urlast_module(frame->module) ||
+            (walk->skips_backends && ownership_is_backend_module(frame->module)))
+            continue;
+
+        const struct place *place = symbols_find(frame, failure->pid);
+
+        if (!place->in_static_core) {
+            walk->place = *place;
             return true;
         }
     }

@@ -216,6 +216,26 @@ static char *readable_name(const char *name)
     return demangled ? demangled : output_need(strdup(name ? name : ""));
 }
 
+/* src/package/static.ld names the section. */
+static bool is_in_static_core(Dwfl_Module *module, Dwarf_Addr address)
+{
+    Dwarf_Addr bias;
+    Elf *elf = module ? dwfl_module_getelf(module, &bias) : NULL;
+    GElf_Shdr header;
+    size_t names;
+
+    if (!elf || elf_getshdrstrndx(elf, &names) != 0)
+        return false;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        const char *name =
+            gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
+
+        if (name && strcmp(name, "urlast_text") == 0)
+            return address - bias - header.sh_addr < header.sh_size;
+    }
+    return false;
+}
+
 /* `function` is NULL where there is no debug information. */
 static struct place *new_place(const struct module *module, uint64_t offset, Dwarf_Die *function,
                                const char *file, unsigned line)
@@ -232,6 +252,7 @@ static struct place *new_place(const struct module *module, uint64_t offset, Dwa
         .file = file && line > 0 ? file : "",
         .line = line,
         .in_layer = module->is_layer,
+        .in_static_core = is_in_static_core(module->elf, offset),
     };
     place_count++;
     return place;

@@ -12,8 +12,9 @@ struct place {
     const char *identifier; /* the function with no scope or parameters; may be NULL */
     const char *file;
     unsigned line;
-    bool in_layer;  /* the module is an OpenCL layer */
-    bool is_helper; /* inlined from a header into another file */
+    bool in_layer;       /* the module is an OpenCL layer */
+    bool in_static_core; /* it is urlast's own code, linked into the module */
+    bool is_helper;      /* inlined from a header into another file */
     const struct place *inlined_into;
 };
 

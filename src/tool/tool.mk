@@ -1,6 +1,6 @@
 TOOL := $(BIN)/urlast
 PACKAGES += libjansson-dev libdw-dev libiberty-dev
-TOOL_LIBS := -ljansson -ldw -liberty
+TOOL_LIBS := -ljansson -ldw -lelf -liberty
 
 ifeq ($(call have,jansson.h elfutils/libdwfl.h libiberty/demangle.h),)
 $(call leave_out,tool,the urlast command,libjansson-dev$(comma) libdw-dev and libiberty-dev)

@@ -20,6 +20,7 @@ static void assert_main_job_runs(const char *program, const char *tool)
     out = output_of(format("%s run -- %s", tool, program));
     ck_assert_uint_eq(count_of(out, LAUNCH_CAUSE), 2);
     assert_contains(out, "urlast: 2 failures\n");
+    assert_contains(out, "\n  at main (");
     assert_lacks(out, "not watched");
 }
 

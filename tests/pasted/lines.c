@@ -31,6 +31,8 @@ static const char *const lines[][2] = {
      "cudaErrorMemoryAllocation "},
     {"CUDA error 700 on device 1", "cudaErrorIllegalAddress "},
     {"cuInit returned 100", "CUDA_ERROR_NO_DEVICE "},
+    {"NCCL error: unhandled cuda error", "ncclUnhandledCudaError "},
+    {"cublasSgemm returned 13", "CUBLAS_STATUS_EXECUTION_FAILED "},
     {"nvrtc: error 6", "NVRTC_ERROR_COMPILATION "},
     {"HIP error: invalid device function", "hipErrorInvalidDeviceFunction "},
     {"Level Zero error 0x70000001", "ZE_RESULT_ERROR_DEVICE_LOST "},

@@ -45,6 +45,23 @@ TEST(place_that_a_message_mentions_gets_its_line_if_it_has_one)
 }
 END_TEST
 
+TEST(static_core_s_frames_are_never_the_site)
+{
+    const char *lib = build_path("lib");
+    const char *link = format("helpers.c backend.c %s/liburlast.a -Wl,--as-needed "
+                              "-Wl,--dynamic-list=%s/urlast/exports.list $FLAGS",
+                              lib, lib);
+
+    assert_contains(in_scratch(format("cc -g %s && $URLAST run ./a.out", link)),
+                    format("  at ordinary (%s", marked("helpers.c", "ordinary")));
+
+    /* In the core, each of the five failures would have the same site. */
+    char *stripped = in_scratch(format("cc -s %s && $URLAST run ./a.out", link));
+
+    ck_assert_uint_eq(count_of(stripped, "\n    1 x "), 3);
+}
+END_TEST
+
 TEST(library_is_skipped_only_if_it_is_installed)
 {
     assert_contains(watch_helpers("-O0", "true"), "  at fail (libbackend.so+0x");
@@ -68,6 +85,8 @@ TEST(system_headers_are_skipped)
 }
 END_TEST
 
+#define BOTH_LAUNCHES "sh -c './a.out && ./a.out generic'"
+
 static const char *const gpu_compilers[][2] = {
     {"nvcc",
      "-cudart shared -Xlinker -rpath=$(dirname $(readlink -f $(command -v nvcc)))/../lib64"},
@@ -80,9 +99,9 @@ TEST_EACH(launch_stubs_are_skipped, COUNT(gpu_compilers) * COUNT(levels))
 
     need_program(compiler[0]);
 
-    char *err = in_scratch(
-        format("%s %s -g %s launches.cu && LD_LIBRARY_PATH=%s $URLAST run ./a.out", compiler[0],
-               compiler[1], levels[_i % COUNT(levels)], build_path("tests/hsa-model")));
+    char *err = in_scratch(format(
+        "%s %s -g %s launches.cu && LD_LIBRARY_PATH=%s $URLAST run " BOTH_LAUNCHES, compiler[0],
+        compiler[1], levels[_i % COUNT(levels)], build_path("tests/hsa-model")));
 
     assert_contains(err, at_main("launches.cu", "plain"));
     assert_contains(err, at_main("launches.cu", "generic"));
@@ -93,8 +112,8 @@ TEST(launch_stubs_are_skipped_without_debug_information)
 {
     need_program("nvcc");
 
-    char *err =
-        in_scratch(format("nvcc %s launches.cu && $URLAST run ./a.out", gpu_compilers[0][1]));
+    char *err = in_scratch(
+        format("nvcc %s launches.cu && $URLAST run " BOTH_LAUNCHES, gpu_compilers[0][1]));
 
     ck_assert_uint_ge(count_of(err, "\n  at "), 2);
     ck_assert_uint_eq(count_of(err, "\n  at main (a.out+0x"), count_of(err, "\n  at "));

@@ -16,9 +16,14 @@ template <typename T> static __global__ void generic(T *values)
 }
 } // namespace space
 
-int main()
+// One launch to a run, since a second would only echo the first one's fault.
+int main(int argc, char **)
 {
-    plain<<<1, 4096>>>(nullptr);               // mark: plain
-    space::generic<int><<<1, 4096>>>(nullptr); // mark: generic
+    volatile int which = argc; // or the optimizer merges the launches, and neither has a line
+
+    if (which == 1)
+        plain<<<1, 4096>>>(nullptr); // mark: plain
+    if (which == 2)
+        space::generic<int><<<1, 4096>>>(nullptr); // mark: generic
     return 0;
 }
