@@ -31,8 +31,13 @@ static OUT_OF_LINE const char *recognize(const void *data, size_t length)
         return "NVIDIA PTX";
     while (is_text(head[printable]))
         printable++;
+    /* Text that was read into whole words is padded with zeros. */
+    while (head_length > printable && !head[head_length - 1])
+        head_length--;
     if (printable <= 3 || printable + 1 < head_length)
         return NULL;
+    if (strstr(head, "#version "))
+        return "GLSL source text, which glslc or glslangValidator compiles";
     if (strstr(head, "; SPIR-V") || strstr(head, "OpCapability "))
         return "SPIR-V assembly text, which spirv-as turns into a module";
     return "plain text";

@@ -16,12 +16,12 @@ bool list_has_name(const char *list, const char *name, size_t length)
     return false;
 }
 
-void tell_names(struct text *text, const char *list, const char *wanted, const char *things)
+struct span nearest_name(const char *list, const char *wanted)
 {
-    size_t count = 0, least = strlen(wanted) / 3 + 2;
+    size_t least = strlen(wanted) / 3 + 2;
     struct span nearest = {0};
 
-    for (struct span name; *(list += strspn(list, separators)); list += name.length, count++) {
+    for (struct span name; *(list += strspn(list, separators)); list += name.length) {
         name = (struct span){list, strcspn(list, separators)};
 
         size_t edits = edit_distance(span_of(wanted), name);
@@ -30,6 +30,17 @@ void tell_names(struct text *text, const char *list, const char *wanted, const c
             least = edits;
             nearest = name;
         }
+    }
+    return nearest;
+}
+
+void tell_names(struct text *text, const char *list, const char *wanted, const char *things)
+{
+    struct span nearest = nearest_name(list, wanted);
+    size_t count = 0;
+
+    for (struct span name; *(list += strspn(list, separators)); list += name.length, count++) {
+        name = (struct span){list, strcspn(list, separators)};
         if (count < NAMES_TOLD)
             text_append_format(text, "%s'%.*s'", count ? ", " : "; it has ", SPAN_ARGS(name));
     }

@@ -6,6 +6,7 @@
 
 enum { MAGIC = 0x07230203, HEADER_WORDS = 5, WORD = sizeof(uint32_t), WINDOW_WORDS = 256 };
 enum { OP_MEMORY_MODEL = 14, OP_ENTRY_POINT = 15, OP_FUNCTION = 54, OP_FUNCTION_END = 56 };
+#define ANY_MODEL UINT32_MAX
 
 /* Each peek is a system call, so words are read a window at a time. */
 struct reader {
@@ -115,11 +116,12 @@ static bool append_name(struct text *list, struct reader *reader, size_t at, siz
     return false;
 }
 
-bool spirv_list_entry_points(struct text *list, const void *module, size_t length)
+bool spirv_list_entry_points_of(struct text *list, const void *module, size_t length,
+                                uint32_t model)
 {
     struct reader reader = {.module = module, .words = length / WORD};
     size_t at = HEADER_WORDS;
-    uint32_t word;
+    uint32_t word, its_model;
 
     if (!read_word(&reader, 0, &word) || word != MAGIC)
         return false;
@@ -129,8 +131,17 @@ bool spirv_list_entry_points(struct text *list, const void *module, size_t lengt
             return false;
         if ((uint16_t)word == OP_FUNCTION)
             break;
-        if ((uint16_t)word == OP_ENTRY_POINT && !append_name(list, &reader, at, at + (word >> 16)))
+        if ((uint16_t)word != OP_ENTRY_POINT)
+            continue;
+        if (!read_word(&reader, at + 1, &its_model) ||
+            ((model == ANY_MODEL || model == its_model) &&
+             !append_name(list, &reader, at, at + (word >> 16))))
             return false;
     }
     return !list->lost;
+}
+
+bool spirv_list_entry_points(struct text *list, const void *module, size_t length)
+{
+    return spirv_list_entry_points_of(list, module, length, ANY_MODEL);
 }

@@ -14,5 +14,8 @@ bool check_is_spirv(struct why *why, int64_t code, const char *name, const void 
 /* Appends the names of the entry points, as a list for nearest.h. Returns false if the module could
  * not be read far enough to know them all. */
 bool spirv_list_entry_points(struct text *list, const void *module, size_t length);
+/* The same for those of one execution model, such as 5 for compute shaders. */
+bool spirv_list_entry_points_of(struct text *list, const void *module, size_t length,
+                                uint32_t model);
 
 #endif

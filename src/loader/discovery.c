@@ -20,8 +20,8 @@
 #define FILE_SUFFIX ".so"
 
 /* Listed even when their files are missing, since that is what a user needs to hear. */
-static const char *const usual_names[] = {"host", "mock",       "opencl", "cuda",
-                                          "hip",  "level_zero", "ur",     "pi"};
+static const char *const usual_names[] = {"host",       "mock",   "opencl", "cuda", "hip",
+                                          "level_zero", "vulkan", "ur",     "pi"};
 
 struct search {
     struct span rest; /* of URLAST_ADAPTER_PATH */

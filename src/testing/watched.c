@@ -18,6 +18,7 @@ static struct backend {
     {.name = "cuda", .libraries = {"libcuda.", "libcudart", "libnvrtc", "libnvJitLink"}},
     {.name = "hip", .libraries = {"libamdhip64", "libhiprtc", "libamd_comgr."}},
     {.name = "level_zero", .libraries = {"libze_loader"}},
+    {.name = "vulkan", .libraries = {"libvulkan."}},
 };
 
 static struct backend *find_backend(const char *name)

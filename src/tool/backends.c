@@ -7,6 +7,7 @@ const struct backend backends[BACKEND_COUNT] = {
     {"cuda", "libcuda,libcudart,libnvrtc,libnvJitLink"},
     {"hip", "libamdhip64,libhiprtc,libamd_comgr"},
     {"level_zero", "libze_loader"},
+    {"vulkan", "libvulkan"},
 };
 
 const struct backend *backends_find(const char *typed)

@@ -10,7 +10,7 @@ struct backend {
     const char *libraries; /* those whose loading shows that it is in use, separated by commas */
 };
 
-enum { BACKEND_COUNT = 4 };
+enum { BACKEND_COUNT = 5 };
 extern const struct backend backends[BACKEND_COUNT];
 
 /* Returns NULL for any other name. */

@@ -15,7 +15,7 @@ static const char help[] =
     "       urlast list\n"
     "       urlast --help | --version\n"
     "\n"
-    "run: print each failed OpenCL, CUDA, HIP or Level Zero call of a program, and why\n"
+    "run: print each failed OpenCL, CUDA, HIP, Level Zero or Vulkan call of a program, and why\n"
     "  --backtrace         show the whole stack, not only the call site\n"
     "  --break             stop in the debugger at each failure shown (SIGTRAP)\n"
     "  --error-exitcode N  exit with N if any call failed, or a backend could not be watched\n"

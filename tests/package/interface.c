@@ -33,7 +33,7 @@ TEST(libraries_export_the_public_functions_with_versions_and_nothing_else)
 TEST(every_adapter_exports_the_plugin_query)
 {
     use_install("archive");
-    ck_assert_str_eq(output_of("for name in opencl cuda hip level_zero ur pi; do "
+    ck_assert_str_eq(output_of("for name in opencl cuda hip level_zero vulkan ur pi; do "
                                "nm -D $P/lib/urlast/liburlast_$name.so | grep -q 'T "
                                "piPluginGetLastError@@' || echo $name; done"),
                      "");

@@ -21,7 +21,7 @@ TEST_EACH(damage_is_reported_only_where_the_backend_may_be_used, COUNT(damages))
     outcome = run("%s -- sh -c '%s'", tool, program);
     ck_assert_uint_eq(count_of(outcome.err, "urlast: opencl is not watched: "), 1);
     ck_assert_int_eq(outcome.status, 7);
-    outcome = run("%s --ignore opencl,cuda,hip,level_zero -- %s", tool, program);
+    outcome = run("%s --ignore opencl,cuda,hip,level_zero,vulkan -- %s", tool, program);
     ck_assert_str_eq(outcome.err, "");
     ck_assert_int_eq(outcome.status, 0);
 }

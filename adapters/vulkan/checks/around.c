@@ -1,0 +1,76 @@
+#include "vulkan/checks/around.h"
+
+#include "base/span.h"
+
+static bool can_chain(const struct why *why)
+{
+    return why->around->physical_device && why->around->owner.can_chain_queries;
+}
+
+void ask_properties(struct why *why, void *structure)
+{
+    PFN_vkGetPhysicalDeviceProperties2 ask = LOADER(why, vkGetPhysicalDeviceProperties2);
+
+    if (ask && can_chain(why))
+        ask(why->around->physical_device,
+            &(VkPhysicalDeviceProperties2){.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                           .pNext = structure});
+}
+
+void ask_features(struct why *why, void *structure)
+{
+    PFN_vkGetPhysicalDeviceFeatures2 ask = LOADER(why, vkGetPhysicalDeviceFeatures2);
+
+    if (ask && can_chain(why))
+        ask(why->around->physical_device,
+            &(VkPhysicalDeviceFeatures2){.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
+                                         .pNext = structure});
+}
+
+void ask_memory(struct why *why, void *structure)
+{
+    PFN_vkGetPhysicalDeviceMemoryProperties2 ask =
+        LOADER(why, vkGetPhysicalDeviceMemoryProperties2);
+
+    if (ask && can_chain(why))
+        ask(why->around->physical_device,
+            &(VkPhysicalDeviceMemoryProperties2){
+                .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2,
+                .pNext = structure});
+}
+
+const char *as_bytes(struct why *why, uint64_t bytes)
+{
+    static const char units[] = "KMGTPE";
+    size_t unit = 0;
+
+    if (bytes < MEBIBYTE)
+        return phrase(why, "%" PRIu64 " bytes", bytes);
+    if (bytes > INT64_MAX)
+        return phrase(why, "%s bytes", as_size(why, bytes));
+    while (bytes >> 10 * (unit + 2))
+        if (++unit == strlen(units) - 1)
+            break;
+
+    /* Not "%f", whose decimal point is the locale's. */
+    uint64_t tenths = ((bytes >> 10 * unit) * 10 + 512) / 1024;
+
+    return phrase(why, "%" PRIu64 " bytes (%" PRIu64 ".%" PRIu64 " %ciB)", bytes, tenths / 10,
+                  tenths % 10, units[unit]);
+}
+
+struct text *add_cause(struct why *why)
+{
+    if (!why_suspect(why, why->code, "%s", ""))
+        text_append_string(&why->finding, "; ");
+    return &why->finding;
+}
+
+void tell_lines(struct text *text, const char *lines, const char *separator)
+{
+    for (struct span rest = span_of(lines); rest.length;) {
+        struct span line = span_split(&rest, '\n');
+
+        text_append_format(text, "%.*s%s", SPAN_ARGS(line), rest.length ? separator : "");
+    }
+}

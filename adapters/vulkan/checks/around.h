@@ -1,0 +1,37 @@
+/* What the checks share: the failed call's instance and device, and ways to ask about them. */
+#ifndef ADAPTERS_VULKAN_CHECKS_AROUND_H
+#define ADAPTERS_VULKAN_CHECKS_AROUND_H
+
+#include "explain/phrases.h"
+#include "vulkan/checks/checks.h"
+#include "vulkan/state/chain.h"
+#include "vulkan/state/owners.h"
+
+struct surroundings {
+    struct owner owner;
+    VkPhysicalDevice physical_device; /* NULL if it is unknown */
+    uint32_t version;                 /* that both the program and the device have */
+    VkPhysicalDeviceLimits limits;
+    bool runs_on_cpu;
+    bool told_open_files, told_process_memory;
+};
+
+_Static_assert(sizeof(struct surroundings) <= SURROUNDINGS_SIZE, "the room in struct why");
+
+/* A function of the loader that the call went to, or NULL. */
+#define LOADER(why, name) LOADER_FUNCTION((why)->around->owner.loader, name)
+
+/* These fill in a structure that extends the device's properties, features or memory properties.
+ * They leave it alone if the driver does not know it, or cannot be asked. */
+void ask_properties(struct why *why, void *structure);
+void ask_features(struct why *why, void *structure);
+void ask_memory(struct why *why, void *structure);
+
+/* "N bytes (X GiB)" */
+const char *as_bytes(struct why *why, uint64_t bytes);
+/* Begins one of several causes that may all hold, and returns the text to append it to. */
+struct text *add_cause(struct why *why);
+/* Appends the lines of `lines`, with `separator` between them. */
+void tell_lines(struct text *text, const char *lines, const char *separator);
+
+#endif

@@ -1,0 +1,60 @@
+/* The checks that run once a call has failed. Any pointer of the program's may be wild. */
+#ifndef ADAPTERS_VULKAN_CHECKS_CHECKS_H
+#define ADAPTERS_VULKAN_CHECKS_CHECKS_H
+
+#include "explain/why.h"
+#include "vulkan/state/vulkan.h"
+
+extern HIDDEN const struct explainer vulkan_explainer;
+
+/* drivers.c */
+void check_instance(struct why *why, const VkInstanceCreateInfo *info);
+void check_no_devices(struct why *why);
+
+/* names.c */
+struct start;
+/* `start` may be NULL. */
+void check_layers(struct why *why, const VkInstanceCreateInfo *info, const struct start *start);
+void check_layer_name(struct why *why, const char *name);
+void check_instance_extensions(struct why *why, const VkInstanceCreateInfo *info);
+void check_device_extensions(struct why *why, const VkDeviceCreateInfo *info);
+bool device_has_extension(struct why *why, const char *name);
+
+/* device.c */
+void check_device(struct why *why, const VkDeviceCreateInfo *info);
+
+/* memory.c */
+void check_allocation(struct why *why, const VkMemoryAllocateInfo *info);
+void check_mapping(struct why *why, VkDeviceMemory memory, uint64_t offset, uint64_t size);
+void check_buffer(struct why *why, const VkBufferCreateInfo *info);
+void check_image(struct why *why, const VkImageCreateInfo *info);
+
+/* process.c. `size` is how much more memory was wanted, or 0 if that is unknown. */
+void check_open_files(struct why *why);
+void check_process_memory(struct why *why, uint64_t size);
+
+/* external.c. `size` is how many bytes the file must hold. */
+void check_descriptor(struct why *why, int descriptor, uint64_t size);
+void check_descriptor_at(struct why *why, const int *descriptor);
+void check_imported_memory(struct why *why, const VkMemoryAllocateInfo *info);
+
+/* pools.c */
+void check_descriptor_sets(struct why *why, const VkDescriptorSetAllocateInfo *info);
+
+/* shaders.c */
+void check_shader_module(struct why *why, const VkShaderModuleCreateInfo *info);
+void check_compute_pipelines(struct why *why, uint32_t count,
+                             const VkComputePipelineCreateInfo *infos);
+void check_graphics_pipelines(struct why *why, uint32_t count,
+                              const VkGraphicsPipelineCreateInfo *infos);
+
+/* loss.c */
+void check_signal(struct why *why, const VkSemaphoreSignalInfo *info);
+void check_submission(struct why *why, uint32_t count, const VkSubmitInfo *batches,
+                      const VkSubmitInfo2 *batches2);
+void check_fences(struct why *why, uint32_t count, const VkFence *fences, bool waits_for_all);
+void check_semaphores(struct why *why, const VkSemaphoreWaitInfo *info);
+/* The whole search, for a call that finds its device lost. */
+void explain_loss(struct why *why);
+
+#endif

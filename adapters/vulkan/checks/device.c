@@ -1,0 +1,123 @@
+/* Why vkCreateDevice failed: its features and queues. */
+#include "base/span.h"
+#include "vulkan/checks/around.h"
+
+enum { MOST_FEATURES = 128, MOST_FAMILIES = 16, MOST_QUEUE_INFOS = 64 };
+
+/* Stands for any structure of features. */
+struct features {
+    VkBaseOutStructure head;
+    VkBool32 has[MOST_FEATURES];
+};
+
+/* Neither VK_TRUE nor VK_FALSE, so it shows what the driver did not fill in. */
+enum { UNANSWERED = 2 };
+
+static const struct feature_set *find_set(VkStructureType type)
+{
+    const struct feature_set *set = feature_sets;
+
+    while (set->name && set->type != (uint32_t)type)
+        set++;
+    return set->name && set->count <= MOST_FEATURES ? set : NULL;
+}
+
+static void ask_set(struct why *why, const struct feature_set *set, struct features *offered)
+{
+    PFN_vkGetPhysicalDeviceFeatures ask_core = LOADER(why, vkGetPhysicalDeviceFeatures);
+
+    offered->head = (VkBaseOutStructure){.sType = (VkStructureType)set->type};
+    for (size_t i = 0; i < MOST_FEATURES; i++)
+        offered->has[i] = UNANSWERED;
+    if (set->type != VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2)
+        ask_features(why, offered);
+    else if (ask_core)
+        ask_core(why->around->physical_device, (VkPhysicalDeviceFeatures *)offered->has);
+}
+
+static void check_set(struct why *why, const struct feature_set *set, const void *members)
+{
+    VkBool32 wanted[MOST_FEATURES];
+    struct features offered;
+    size_t missing = 0;
+
+    if (!set || !peek(wanted, members, set->count * sizeof *wanted))
+        return;
+    ask_set(why, set, &offered);
+
+    struct span names = span_of(set->members);
+
+    for (size_t i = 0; i < set->count; i++) {
+        struct span name = span_split(&names, ' ');
+
+        if (wanted[i] && offered.has[i] == UNANSWERED)
+            why_doubt(why, why->code, "the driver does not say whether it has %.*s of %s",
+                      SPAN_ARGS(name), set->name);
+        if (!wanted[i] || offered.has[i] != VK_FALSE)
+            continue;
+        text_append_string(missing ? &why->finding : add_cause(why),
+                           missing ? ", " : "the device lacks ");
+        text_append_format(&why->finding, "%.*s", SPAN_ARGS(name));
+        if (wanted[i] != VK_TRUE)
+            text_append_format(&why->finding, " (set to %#" PRIx32 ": not initialized?)",
+                               wanted[i]);
+        missing++;
+    }
+    if (missing)
+        text_append_format(&why->finding, " of %s", set->name);
+}
+
+static OUT_OF_LINE void check_features(struct why *why, const VkDeviceCreateInfo *info)
+{
+    const char *next = info->pNext;
+    VkBaseInStructure link;
+
+    check_set(why, find_set(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2), info->pEnabledFeatures);
+    for (size_t i = 0; i < LONGEST_CHAIN && peek(&link, next, sizeof link); i++) {
+        check_set(why, find_set(link.sType), next + sizeof link);
+        next = (const char *)link.pNext;
+    }
+}
+
+static OUT_OF_LINE void check_queues(struct why *why, const VkDeviceCreateInfo *info)
+{
+    PFN_vkGetPhysicalDeviceQueueFamilyProperties ask =
+        LOADER(why, vkGetPhysicalDeviceQueueFamilyProperties);
+    VkQueueFamilyProperties families[MOST_FAMILIES];
+    VkDeviceQueueCreateInfo queues;
+    uint32_t count = MOST_FAMILIES;
+
+    if (!ask)
+        return;
+    ask(why->around->physical_device, &count, families);
+    for (uint32_t i = 0; count < MOST_FAMILIES && i < info->queueCreateInfoCount &&
+                         i < MOST_QUEUE_INFOS && PEEK_ELEMENT(&queues, info->pQueueCreateInfos, i);
+         i++) {
+        uint32_t family = queues.queueFamilyIndex;
+
+        if (family >= count)
+            text_append_format(add_cause(why),
+                               "queueFamilyIndex is %s, but the device has %" PRIu32
+                               " queue famil%s",
+                               as_size(why, family), count, count == 1 ? "y" : "ies");
+        else if (queues.queueCount > families[family].queueCount)
+            text_append_format(add_cause(why),
+                               "queueCount is %" PRIu32 ", but queue family %" PRIu32
+                               " has only %" PRIu32,
+                               queues.queueCount, family, families[family].queueCount);
+    }
+}
+
+void check_device(struct why *why, const VkDeviceCreateInfo *given)
+{
+    VkDeviceCreateInfo info;
+
+    if (!why->around->physical_device || !peek(&info, given, sizeof info))
+        return;
+    if (why->code == VK_ERROR_EXTENSION_NOT_PRESENT)
+        check_device_extensions(why, &info);
+    else if (why->code == VK_ERROR_FEATURE_NOT_PRESENT)
+        check_features(why, &info);
+    else if (why->code == VK_ERROR_INITIALIZATION_FAILED)
+        check_queues(why, &info);
+}

@@ -1,0 +1,94 @@
+/* What is done for every failure, around the checks of its own command. */
+#include "hook/hook.h"
+#include "vulkan/checks/around.h"
+#include "vulkan/state/words.h"
+
+static const struct parameter *find_parameter(const struct call *call, const char *name)
+{
+    for (size_t i = 0; i < call->function->count; i++)
+        if (strcmp(call->function->parameters[i].name, name) == 0)
+            return &call->function->parameters[i];
+    return NULL;
+}
+
+static OUT_OF_LINE void describe_device(struct why *why)
+{
+    struct surroundings *around = why->around;
+    PFN_vkGetPhysicalDeviceProperties ask = LOADER(why, vkGetPhysicalDeviceProperties);
+    VkPhysicalDeviceProperties properties;
+
+    if (!ask || !around->physical_device) {
+        around->physical_device = NULL;
+        return;
+    }
+    ask(around->physical_device, &properties);
+    around->limits = properties.limits;
+    around->runs_on_cpu = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+    around->version = properties.apiVersion < around->owner.version ? properties.apiVersion
+                                                                    : around->owner.version;
+    text_append_format(&why->subject, "on '%.*s'", (int)sizeof properties.deviceName,
+                       properties.deviceName);
+}
+
+static void look_around(struct why *why)
+{
+    const struct call *call = why->call;
+    const struct hook_call *frame = call->way_in;
+    struct surroundings *around = why->around;
+
+    if (!frame)
+        return;
+
+    void *first = (void *)(uintptr_t)frame->words[0];
+
+    if (!owners_find(first, &around->owner) || !around->owner.loader)
+        around->owner.loader = frame->slot;
+    why->platform = reveal_pointer(around->owner.instance);
+    around->physical_device = call->function->count && find_parameter(call, "physicalDevice") ==
+                                                           call->function->parameters
+                                  ? first
+                                  : reveal_pointer(around->owner.physical_device);
+    describe_device(why);
+}
+
+/* Drivers give any of these when a system call fails for want of something. */
+static bool may_be_a_shortage(int64_t code)
+{
+    return code == VK_ERROR_OUT_OF_HOST_MEMORY || code == VK_ERROR_OUT_OF_DEVICE_MEMORY ||
+           code == VK_ERROR_INITIALIZATION_FAILED || code == VK_ERROR_MEMORY_MAP_FAILED ||
+           code == VK_ERROR_TOO_MANY_OBJECTS || code == VK_ERROR_INCOMPATIBLE_DRIVER;
+}
+
+static void check_allocator(struct why *why)
+{
+    const struct parameter *allocator = find_parameter(why->call, "pAllocator");
+
+    if (allocator && call_value(why->call, allocator))
+        why_doubt(why, VK_ERROR_OUT_OF_HOST_MEMORY,
+                  "the program gave its own allocator in pAllocator, whose pfnAllocation callback "
+                  "may have returned NULL");
+}
+
+static void search(struct why *why)
+{
+    look_around(why);
+    if (why->code == VK_ERROR_DEVICE_LOST) {
+        explain_loss(why);
+        return;
+    }
+    if (why->call->arguments)
+        why_check_function(why);
+    /* A call that no hook saw comes with no arguments, but these two need none. */
+    else if (why->call->name && strcmp(why->call->name, "vkCreateInstance") == 0)
+        check_instance(why, NULL);
+    else if (why->call->name && strcmp(why->call->name, "vkEnumeratePhysicalDevices") == 0)
+        check_no_devices(why);
+    if (may_be_a_shortage(why->code)) {
+        check_open_files(why);
+        check_allocator(why);
+        check_process_memory(why, 0);
+    }
+    words_remark(why, false);
+}
+
+const struct explainer vulkan_explainer = {.search = search, .tells_meaning = true};

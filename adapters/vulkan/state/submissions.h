@@ -1,0 +1,49 @@
+/* Submissions, and the fences and semaphores that show them to have finished. */
+#ifndef ADAPTERS_VULKAN_STATE_SUBMISSIONS_H
+#define ADAPTERS_VULKAN_STATE_SUBMISSIONS_H
+
+#include "explain/disguise.h"
+#include "vulkan/state/vulkan.h"
+
+/* The newest submission that signals something. Its `mark` is 0 if there is none. */
+struct signaller {
+    struct disguised queue;
+    uint64_t mark;
+};
+
+struct fence {
+    struct signaller signaller;
+    bool is_signalled; /* it was made so */
+    bool was_reset;
+};
+
+/* A binary semaphore counts its signals and waits in the place of values. */
+struct semaphore {
+    struct disguised device;
+    struct signaller signaller;
+    uint64_t reached;  /* the highest value that it is known to have had */
+    uint64_t promised; /* the highest that it has had, or that a submission signals */
+    uint64_t awaited;  /* the highest that a submission waits for */
+    bool is_timeline;
+};
+
+void submissions_note_fence(const struct call *call, const VkFenceCreateInfo *info);
+void submissions_note_reset(uint32_t count, const VkFence *fences);
+void submissions_note_semaphore(const struct call *call, VkDevice device,
+                                const VkSemaphoreCreateInfo *info);
+void submissions_note_value(VkSemaphore semaphore, uint64_t value);
+/* One of `batches` and `batches2` is NULL. */
+void submissions_add(const struct call *call, VkQueue queue, uint32_t count,
+                     const VkSubmitInfo *batches, const VkSubmitInfo2 *batches2, VkFence fence);
+
+/* For waits that have succeeded. */
+void submissions_end_fences(uint32_t count, const VkFence *fences);
+void submissions_end_semaphores(const VkSemaphoreWaitInfo *info);
+void submissions_end_queue(VkQueue queue);
+void submissions_end_device(VkDevice device);
+
+/* From now on, something that is not noted here may signal a fence or semaphore. */
+void submissions_miss_signals(void);
+bool submissions_know_all_signals(void);
+
+#endif

@@ -1,0 +1,139 @@
+/* What capture adds to calls that succeed on lavapipe, beside the validation layer. */
+#include "bench/harness.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <urlast/urlast.h>
+#include <vulkan/vulkan_core.h>
+
+#define TYPE(name) .sType = VK_STRUCTURE_TYPE_##name
+#define COMMANDS(X) \
+    X(vkCreateDevice) \
+    X(vkDestroyDevice) \
+    X(vkDestroyInstance) \
+    X(vkEnumeratePhysicalDevices)
+#define DEVICE_COMMANDS(X) \
+    X(vkResetEvent) \
+    X(vkCreateBuffer) \
+    X(vkDestroyBuffer) \
+    X(vkAllocateMemory) \
+    X(vkFreeMemory) \
+    X(vkBeginCommandBuffer) \
+    X(vkEndCommandBuffer) \
+    X(vkCmdSetLineWidth)
+#define FIELD(name) PFN_##name name;
+
+/* Addresses that were taken before capture is on stay the functions' own. */
+struct side {
+    const char *layer;
+    PFN_vkGetInstanceProcAddr look_up;
+    VkInstance instance;
+    VkDevice device;
+    VkEvent event;
+    VkCommandBuffer commands;
+    COMMANDS(FIELD)
+    DEVICE_COMMANDS(FIELD)
+};
+
+static void must(VkResult result)
+{
+    if (result == VK_SUCCESS)
+        return;
+    fprintf(stderr, "a Vulkan call gave %d: run make deps\n", result);
+    exit(EXIT_FAILURE);
+}
+
+static void create_device(struct side *side)
+{
+    VkInstanceCreateInfo info = {TYPE(INSTANCE_CREATE_INFO),
+                                 .enabledLayerCount = side->layer != NULL,
+                                 .ppEnabledLayerNames = &side->layer};
+    VkDeviceQueueCreateInfo queues = {TYPE(DEVICE_QUEUE_CREATE_INFO), .queueCount = 1,
+                                      .pQueuePriorities = &(float){1}};
+    VkDeviceCreateInfo device = {TYPE(DEVICE_CREATE_INFO), .queueCreateInfoCount = 1,
+                                 .pQueueCreateInfos = &queues};
+    VkPhysicalDevice physical;
+
+    must(((PFN_vkCreateInstance)side->look_up(NULL, "vkCreateInstance"))(&info, NULL,
+                                                                         &side->instance));
+#define LOOK_UP(name) side->name = (PFN_##name)side->look_up(side->instance, #name);
+    COMMANDS(LOOK_UP)
+    must(side->vkEnumeratePhysicalDevices(side->instance, &(uint32_t){1}, &physical));
+    must(side->vkCreateDevice(physical, &device, NULL, &side->device));
+}
+
+static void prepare(struct side *side)
+{
+    VkCommandBufferAllocateInfo commands = {TYPE(COMMAND_BUFFER_ALLOCATE_INFO),
+                                            .commandBufferCount = 1};
+    VkCommandPoolCreateInfo pool = {TYPE(COMMAND_POOL_CREATE_INFO),
+                                    .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT};
+
+    side->look_up = dlsym(RTLD_DEFAULT, "vkGetInstanceProcAddr");
+    create_device(side);
+#define LOOK_UP_FOR_DEVICE(name) side->name = (PFN_##name)vkGetDeviceProcAddr(side->device, #name);
+    DEVICE_COMMANDS(LOOK_UP_FOR_DEVICE)
+    must(vkCreateEvent(side->device, &(VkEventCreateInfo){TYPE(EVENT_CREATE_INFO)}, NULL,
+                       &side->event));
+    must(vkCreateCommandPool(side->device, &pool, NULL, &commands.commandPool));
+    must(vkAllocateCommandBuffers(side->device, &commands, &side->commands));
+}
+
+#define SIDE ((const struct side *)argument)
+static const VkBufferCreateInfo buffer_info = {TYPE(BUFFER_CREATE_INFO), .size = 64,
+                                               .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
+static const VkMemoryAllocateInfo memory_info = {TYPE(MEMORY_ALLOCATE_INFO), .allocationSize = 64};
+static VkBuffer buffer;
+static VkDeviceMemory memory;
+
+BENCH_LOOP(reset_event, SIDE->vkResetEvent(SIDE->device, SIDE->event))
+BENCH_LOOP(make_buffer, SIDE->vkCreateBuffer(SIDE->device, &buffer_info, NULL, &buffer),
+           SIDE->vkDestroyBuffer(SIDE->device, buffer, NULL))
+BENCH_LOOP(allocate, SIDE->vkAllocateMemory(SIDE->device, &memory_info, NULL, &memory),
+           SIDE->vkFreeMemory(SIDE->device, memory, NULL))
+
+static void record(size_t count, const void *argument)
+{
+    SIDE->vkBeginCommandBuffer(SIDE->commands,
+                               &(VkCommandBufferBeginInfo){TYPE(COMMAND_BUFFER_BEGIN_INFO)});
+    for (size_t turn = 0; turn < count; turn++)
+        SIDE->vkCmdSetLineWidth(SIDE->commands, 1);
+    SIDE->vkEndCommandBuffer(SIDE->commands);
+}
+
+static void start_and_end(size_t count, const void *argument)
+{
+    for (size_t turn = 0; turn < count; turn++) {
+        struct side side = *SIDE;
+
+        create_device(&side);
+        side.vkDestroyDevice(side.device, NULL);
+        side.vkDestroyInstance(side.instance, NULL);
+    }
+}
+
+int main(void)
+{
+    static struct side bare, validated = {.layer = "VK_LAYER_KHRONOS_validation"}, captured;
+    static const struct rival works[] = {
+        {.name = "vulkan: vkCmdSetLineWidth", .loop = record},
+        {.name = "vulkan: vkResetEvent", .loop = reset_event},
+        {.name = "vulkan: vkCreateBuffer and vkDestroyBuffer", .loop = make_buffer},
+        {.name = "vulkan: vkAllocateMemory and vkFreeMemory", .loop = allocate},
+        {.name = "vulkan: an instance and a device, made and destroyed", .loop = start_and_end}};
+    ur_adapter_handle_t adapter;
+
+    prepare(&bare);
+    prepare(&validated);
+    if (urFindAdapter("vulkan", &adapter) || urEnableCapture(adapter)) {
+        fprintf(stderr, "%s\n", urGetLoaderError());
+        return EXIT_FAILURE;
+    }
+    prepare(&captured);
+    for (const struct rival *work = works; work < works + sizeof works / sizeof *works; work++)
+        BENCH(work->name, {.name = "captured", .loop = work->loop, .argument = &captured},
+              {.name = "bare", .loop = work->loop, .argument = &bare},
+              {.name = "the validation layer", .loop = work->loop, .argument = &validated});
+    return EXIT_SUCCESS;
+}

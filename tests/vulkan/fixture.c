@@ -1,0 +1,117 @@
+#include "vulkan/fixture.h"
+
+VkInstance instance;
+VkPhysicalDevice physical;
+VkDevice device;
+VkQueue queue;
+VkDeviceMemory memory;
+
+/* The tests end with their objects alive, and lavapipe leaks some of its own. */
+#pragma GCC visibility push(default)
+int __lsan_is_turned_off(void);
+#pragma GCC visibility pop
+
+int __lsan_is_turned_off(void)
+{
+    return instance != NULL;
+}
+
+const char *use_driver(const char *library)
+{
+    const char *manifest = scratch_path("driver.json");
+
+    write_file(manifest, format("{\"file_format_version\": \"1.0.0\", \"ICD\": {\"library_path\": "
+                                "\"%s\", \"api_version\": \"1.0.0\"}}",
+                                library));
+    setenv("VK_ICD_FILENAMES", manifest, 1);
+    return manifest;
+}
+
+void use_test_driver(void)
+{
+    use_driver(build_path("tests/vulkan-driver.so"));
+}
+
+void make_fail(const char *command, VkResult code)
+{
+    setenv(TEST_DRIVER_RESULT, format("%s %d", command, code), 1);
+}
+
+void need_old_lavapipe(void)
+{
+    VkPhysicalDeviceProperties properties;
+
+    vkGetPhysicalDeviceProperties(physical, &properties);
+    if (properties.apiVersion > VK_MAKE_API_VERSION(0, 1, 3, 239))
+        skip_test("this lavapipe does not reject the mistake; Mesa 22 does");
+}
+
+static uint32_t length_of(const char *const *names)
+{
+    uint32_t length = 0;
+
+    while (names && names[length])
+        length++;
+    return length;
+}
+
+VkResult create_instance(const char *const *layers, const char *const *extensions)
+{
+    VkApplicationInfo application = {TYPE(APPLICATION_INFO), .apiVersion = VK_API_VERSION_1_3};
+    VkInstanceCreateInfo info = {TYPE(INSTANCE_CREATE_INFO),
+                                 .pApplicationInfo = &application,
+                                 .enabledLayerCount = length_of(layers),
+                                 .ppEnabledLayerNames = layers,
+                                 .enabledExtensionCount = length_of(extensions),
+                                 .ppEnabledExtensionNames = extensions};
+
+    enable_capture("vulkan");
+    return vkCreateInstance(&info, NULL, &instance);
+}
+
+VkResult create_device(const void *next, const char *const *extensions)
+{
+    VkDeviceQueueCreateInfo queues = {TYPE(DEVICE_QUEUE_CREATE_INFO), .queueCount = 1,
+                                      .pQueuePriorities = &(float){1}};
+    VkDeviceCreateInfo info = {TYPE(DEVICE_CREATE_INFO),
+                               .pNext = next,
+                               .queueCreateInfoCount = 1,
+                               .pQueueCreateInfos = &queues,
+                               .enabledExtensionCount = length_of(extensions),
+                               .ppEnabledExtensionNames = extensions};
+
+    must(create_instance(NULL, NAMES("VK_KHR_get_physical_device_properties2")));
+    must(vkEnumeratePhysicalDevices(instance, &(uint32_t){1}, &physical));
+
+    VkResult result = vkCreateDevice(physical, &info, NULL, &device);
+
+    if (result == VK_SUCCESS)
+        vkGetDeviceQueue(device, 0, 0, &queue);
+    return result;
+}
+
+void start_lavapipe(void)
+{
+    VkPhysicalDeviceVulkan12Features features = {TYPE(PHYSICAL_DEVICE_VULKAN_1_2_FEATURES),
+                                                 .timelineSemaphore = VK_TRUE};
+
+    must(create_device(&features, NAMES("VK_KHR_external_memory_fd")));
+}
+
+void start_test_driver(void)
+{
+    use_test_driver();
+    must(create_device(NULL, NULL));
+}
+
+VkResult allocate(VkDeviceSize size, uint32_t type, const void *next)
+{
+    VkMemoryAllocateInfo info = {TYPE(MEMORY_ALLOCATE_INFO), next, size, type};
+
+    return vkAllocateMemory(device, &info, NULL, &memory);
+}
+
+const char *message(void)
+{
+    return last_record("vulkan")->message;
+}

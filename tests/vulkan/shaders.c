@@ -1,0 +1,76 @@
+/* Pipelines whose SPIR-V is at fault. */
+#include "vulkan/fixture.h"
+
+#define OP(code, words) ((words) << 16 | (code))
+enum { MODEL_WORD = 11 };
+
+/* clang-format off */
+static uint32_t code[] = {
+    0x07230203, 0x00010000, 0, 5, 0,
+    OP(17, 2), 1,                        /* OpCapability Shader */
+    OP(14, 3), 0, 1,                     /* OpMemoryModel Logical GLSL450 */
+    OP(15, 4), 5, 3, 0x6d7573,           /* OpEntryPoint GLCompute %3 "sum" */
+    OP(16, 6), 3, 17, 1, 1, 1,           /* OpExecutionMode %3 LocalSize 1 1 1 */
+    OP(19, 2), 1,                        /* %1 = OpTypeVoid */
+    OP(33, 3), 2, 1,                     /* %2 = OpTypeFunction %1 */
+    OP(54, 5), 1, 3, 0, 2,               /* %3 = OpFunction */
+    OP(248, 2), 4, OP(253, 1), OP(56, 1) /* OpLabel, OpReturn, OpFunctionEnd */
+};
+/* clang-format on */
+
+static VkResult create_pipeline(size_t size, const char *entry)
+{
+    VkShaderModuleCreateInfo module = {TYPE(SHADER_MODULE_CREATE_INFO), .codeSize = size,
+                                       .pCode = code};
+    VkPipelineLayoutCreateInfo layout = {TYPE(PIPELINE_LAYOUT_CREATE_INFO)};
+    VkComputePipelineCreateInfo info = {TYPE(COMPUTE_PIPELINE_CREATE_INFO),
+                                        .stage = {TYPE(PIPELINE_SHADER_STAGE_CREATE_INFO),
+                                                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                                                  .pName = entry}};
+
+    must(vkCreateShaderModule(device, &module, NULL, &info.stage.module));
+    must(vkCreatePipelineLayout(device, &layout, NULL, &info.layout));
+    /* The program need not keep its code. */
+    memset(code, 0, sizeof code);
+    return vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, NULL, &(VkPipeline){0});
+}
+
+TEST(good_module_records_nothing)
+{
+    start_lavapipe();
+    must(create_pipeline(sizeof code, "sum"));
+    ck_assert_uint_eq(records_made(), 0);
+}
+
+TEST(missing_entry_point_is_named)
+{
+    start_lavapipe();
+    ck_assert_int_lt(create_pipeline(sizeof code, "main"), 0);
+    assert_contains(message(),
+                    "in pCreateInfos[0]: the module has no entry point 'main'; it has 'sum'");
+}
+
+TEST(entry_point_of_another_stage_is_named)
+{
+    start_lavapipe();
+    code[MODEL_WORD] = 4;
+    ck_assert_int_lt(create_pipeline(sizeof code, "sum"), 0);
+    assert_contains(message(), "'sum' is a fragment shader, but its stage needs a compute shader");
+}
+
+TEST(module_that_is_cut_short_is_explained)
+{
+    start_lavapipe();
+    ck_assert_int_lt(create_pipeline(64, "sum"), 0);
+    assert_contains(message(), "is cut short");
+    assert_lacks(message(), "no entry point");
+}
+
+TEST(source_text_is_recognized)
+{
+    start_lavapipe();
+    need_old_lavapipe();
+    strncpy((char *)code, "#version 450\nvoid main() {}\n", sizeof code);
+    ck_assert_int_lt(create_pipeline(sizeof code, "main"), 0);
+    assert_contains(message(), "GLSL source text");
+}

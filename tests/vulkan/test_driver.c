@@ -1,0 +1,201 @@
+#include "vulkan/test_driver.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <vulkan/vk_icd.h>
+
+#define EXPORT __attribute__((visibility("default")))
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+/* NOLINTBEGIN(misc-unused-parameters) */
+
+static VK_LOADER_DATA handles[4];
+
+static void *dispatchable(size_t index)
+{
+    handles[index].loaderMagic = ICD_LOADER_MAGIC;
+    return &handles[index];
+}
+
+static VkResult result_of(const char *command)
+{
+    const char *setting = getenv(TEST_DRIVER_RESULT);
+    size_t length = strlen(command);
+
+    return setting && strncmp(setting, command, length) == 0 && setting[length] == ' '
+               ? (VkResult)strtol(setting + length, NULL, 10)
+               : VK_SUCCESS;
+}
+
+static VkResult create_instance(const void *info, const void *allocator, VkInstance *instance)
+{
+    *instance = dispatchable(0);
+    return result_of("vkCreateInstance");
+}
+
+static VkResult list_one_extension(const char *name, uint32_t *count, VkExtensionProperties *list)
+{
+    *count = 1;
+    if (list)
+        memcpy(list->extensionName, name, strlen(name) + 1);
+    return VK_SUCCESS;
+}
+
+static VkResult list_extensions(const char *layer, uint32_t *count, VkExtensionProperties *list)
+{
+    return list_one_extension("VK_KHR_get_physical_device_properties2", count, list);
+}
+
+static VkResult list_device_extensions(VkPhysicalDevice device, const char *layer, uint32_t *count,
+                                       VkExtensionProperties *list)
+{
+    return list_one_extension("VK_EXT_memory_budget", count, list);
+}
+
+static VkResult list_devices(VkInstance instance, uint32_t *count, VkPhysicalDevice *list)
+{
+    *count = getenv("TEST_DRIVER_HAS_NO_DEVICE") == NULL;
+    if (list && *count)
+        *list = dispatchable(1);
+    return VK_SUCCESS;
+}
+
+static void get_properties(VkPhysicalDevice device, VkPhysicalDeviceProperties *properties)
+{
+    *properties = (VkPhysicalDeviceProperties){.apiVersion = VK_API_VERSION_1_0,
+                                               .deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU,
+                                               .deviceName = "test device",
+                                               .limits.maxMemoryAllocationCount = TEST_ALLOCATIONS};
+}
+
+static void get_memory(VkPhysicalDevice device, VkPhysicalDeviceMemoryProperties *memory)
+{
+    *memory = (VkPhysicalDeviceMemoryProperties){
+        2,
+        {{VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0}, {VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT, 1}},
+        2,
+        {{TEST_HEAP, VK_MEMORY_HEAP_DEVICE_LOCAL_BIT}, {TEST_HEAP, 0}}};
+}
+
+static void get_budget(VkPhysicalDevice device, VkPhysicalDeviceMemoryProperties2 *memory)
+{
+    VkPhysicalDeviceMemoryBudgetPropertiesEXT *budget = memory->pNext;
+
+    budget->heapBudget[0] = TEST_BUDGET;
+}
+
+static void get_families(VkPhysicalDevice device, uint32_t *count, VkQueueFamilyProperties *list)
+{
+    *count = 1;
+    if (list)
+        *list = (VkQueueFamilyProperties){.queueFlags = VK_QUEUE_COMPUTE_BIT, .queueCount = 1};
+}
+
+static VkResult get_image_limits(VkPhysicalDevice device, VkFormat format, VkImageType type,
+                                 VkImageTiling tiling, VkFlags usage, VkFlags flags,
+                                 VkImageFormatProperties *limits)
+{
+    *limits = (VkImageFormatProperties){{TEST_EXTENT, TEST_EXTENT, 1}, 1, 1, 1, TEST_HEAP};
+    return format == VK_FORMAT_R8_UNORM ? VK_SUCCESS : VK_ERROR_FORMAT_NOT_SUPPORTED;
+}
+
+static VkResult create_device(VkPhysicalDevice physical, const void *info, const void *allocator,
+                              VkDevice *device)
+{
+    *device = dispatchable(2);
+    return result_of("vkCreateDevice");
+}
+
+static void get_queue(VkDevice device, uint32_t family, uint32_t index, VkQueue *queue)
+{
+    *queue = dispatchable(3);
+}
+
+static uint64_t new_handle(void)
+{
+    static uint64_t newest;
+
+    return getenv("TEST_DRIVER_SHARES_HANDLES") ? 1 : ++newest;
+}
+
+static VkResult allocate_sets(VkDevice device, const VkDescriptorSetAllocateInfo *info,
+                              uint64_t *sets)
+{
+    for (uint32_t i = 0; i < info->descriptorSetCount; i++)
+        sets[i] = new_handle();
+    return result_of("vkAllocateDescriptorSets");
+}
+
+/* It leaves an error's number where a result would be, as a function that returns nothing may. */
+static int do_nothing(void)
+{
+    return VK_ERROR_UNKNOWN;
+}
+
+#define MAKERS(X) \
+    X(vkAllocateMemory) \
+    X(vkCreateBuffer) \
+    X(vkCreateImage) \
+    X(vkCreateFence) \
+    X(vkCreateDescriptorPool) \
+    X(vkCreateDescriptorSetLayout) \
+    X(vkCreateFutureThing)
+#define DEFINE_MAKER(name) \
+    static VkResult test_##name(VkDevice device, const void *info, const void *allocator, \
+                                uint64_t *made) \
+    { \
+        *made = new_handle(); \
+        return result_of(#name); \
+    }
+MAKERS(DEFINE_MAKER)
+
+#define OTHERS(X) \
+    X(vkMapMemory) \
+    X(vkQueueSubmit) \
+    X(vkQueueWaitIdle) \
+    X(vkWaitForFences) \
+    X(vkFreeDescriptorSets) \
+    X(vkResetDescriptorPool)
+#define DEFINE_OTHER(name) \
+    static VkResult test_##name(void) \
+    { \
+        return result_of(#name); \
+    }
+OTHERS(DEFINE_OTHER)
+
+EXPORT PFN_vkVoidFunction vk_icdGetInstanceProcAddr(VkInstance instance, const char *name);
+
+#define ROW(name) {#name, test_##name},
+static const struct {
+    const char *name;
+    void *function;
+} commands[] = {{"vkCreateInstance", create_instance},
+                {"vkEnumerateInstanceExtensionProperties", list_extensions},
+                {"vkEnumerateDeviceExtensionProperties", list_device_extensions},
+                {"vkEnumeratePhysicalDevices", list_devices},
+                {"vkGetPhysicalDeviceProperties", get_properties},
+                {"vkGetPhysicalDeviceMemoryProperties", get_memory},
+                {"vkGetPhysicalDeviceMemoryProperties2KHR", get_budget},
+                {"vkGetPhysicalDeviceQueueFamilyProperties", get_families},
+                {"vkGetPhysicalDeviceImageFormatProperties", get_image_limits},
+                {"vkGetPhysicalDeviceFeatures", do_nothing},
+                {"vkGetPhysicalDeviceFormatProperties", do_nothing},
+                {"vkGetPhysicalDeviceSparseImageFormatProperties", do_nothing},
+                {"vkCreateDevice", create_device},
+                {"vkGetDeviceProcAddr", vk_icdGetInstanceProcAddr},
+                {"vkGetDeviceQueue", get_queue},
+                {"vkAllocateDescriptorSets", allocate_sets},
+                {"vkUnmapMemory", do_nothing},
+                {"vkFreeMemory", do_nothing},
+                {"vkTouchFutureThing", do_nothing},
+                MAKERS(ROW) OTHERS(ROW)};
+
+PFN_vkVoidFunction vk_icdGetInstanceProcAddr(VkInstance instance, const char *name)
+{
+    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++)
+        if (strcmp(name, commands[i].name) == 0)
+            return (PFN_vkVoidFunction)commands[i].function;
+    return strncmp(name, "vkDestroy", strlen("vkDestroy")) == 0 && !strstr(name, "Debug")
+               ? (PFN_vkVoidFunction)do_nothing
+               : NULL;
+}
+/* NOLINTEND(misc-unused-parameters) */
