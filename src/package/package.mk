@@ -5,7 +5,7 @@ $(eval $(call versioned,src/package/urlast-static.pc.in,pkgconfig))
 
 # One object, so that the built-in adapters' constructors are always linked, and so that the
 # private names can be made local and cannot clash with a program's.
-OBJCOPY ?= objcopy
+OBJCOPY ?= $(shell $(CC) -print-prog-name=objcopy)
 STATIC_OBJECTS := $(filter-out %/loader/home.o,$(CORE_OBJECTS)) \
 	$(call object_names,$(wildcard src/flight/*.c) $(JUDGE_SOURCES)) \
 	$(call objects,src/package/static_home.c)

@@ -109,6 +109,7 @@ END_TEST
 
 TEST(python_is_captured_through_ctypes)
 {
+    skip_if_emulated("Python is built for this machine's processor");
     skip_if_sanitized("a sanitized adapter cannot be loaded into a plain program");
 
     prepare_all();
@@ -124,6 +125,7 @@ END_TEST
 
 TEST_EACH(sanitized_program_still_starts, 2)
 {
+    skip_if_emulated("gcc builds for this machine's processor");
     skip_if_sanitized("a sanitized adapter cannot be loaded into a plain program");
 
     const char *program = scratch_path("program");

@@ -92,6 +92,7 @@ static void peek_in_sandbox(void *unused)
 TEST(peek_needs_no_system_call_but_futex)
 {
     skip_if_sanitized("a sanitizer makes system calls of its own");
+    skip_if_emulated("qemu-user has no seccomp");
     ck_assert_int_eq(run_function(peek_in_sandbox, NULL).status, 0);
 }
 END_TEST

@@ -5,6 +5,7 @@
 
 #include <check.h>
 #include <stddef.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* A deprecated macro of Check's, and a member of the loader's table. */
@@ -40,6 +41,12 @@ _Noreturn void skip_test(const char *reason);
 static inline void skip_if_sanitized(const char *reason)
 {
     if (SANITIZED)
+        skip_test(reason);
+}
+
+static inline void skip_if_emulated(const char *reason)
+{
+    if (getenv("EMULATED"))
         skip_test(reason);
 }
 

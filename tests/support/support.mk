@@ -5,7 +5,7 @@ $(OBJ)/tests/%: PART_FLAGS += -Itests -Isrc -Wno-missing-field-initializers
 
 # $(call run_suite,[VARIABLE=VALUE...] COMMAND[,SUFFIX]) is the recipe of every test-NAME. `make check`
 # sets RESULTS, and the suite's output then goes to that folder, leaving one line on the terminal.
-suite_title = $(@:test-%=%)$1$(if $(SANITIZE), ($(SANITIZER_NAME)))
+suite_title = $(@:test-%=%)$1$(if $(SANITIZE), ($(SANITIZER_NAME)))$(if $(EMULATOR), (aarch64))
 SANITIZER_NAME = $(subst address,ASan,$(subst undefined,UBSan,$(subst thread,TSan,$(SANITIZE))))
 run_suite = $(if $(V),,@)$(if $(RESULTS),tests/support/run_suite.sh $(RESULTS) \
 	'$(call suite_title,$2)') env $1
@@ -19,7 +19,7 @@ $$(BUILD)/tests/$1: $(call objects,$2) $$(SUPPORT_OBJECTS) $$(CORE)
 	$$(link_program)
 .PHONY: test-$1
 test-$1: $$(BUILD)/tests/$1 $$(PRODUCTS)
-	$$(call run_suite,$$(TEST_ENV) $$<)
+	$$(call run_suite,$$(TEST_ENV) $$(EMULATOR) $$<)
 endef
 
 HARNESS_OBJECTS := $(call objects,tests/bench/harness.c)

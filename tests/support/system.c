@@ -1,6 +1,7 @@
 #include "system.h"
 
-#include <check.h>
+#include "suite.h"
+
 #include <fcntl.h>
 #include <ftw.h>
 #include <pthread.h>
@@ -170,6 +171,11 @@ struct outcome run(const char *pattern, ...)
     va_start(args, pattern);
     char *command = format_list(pattern, args);
     va_end(args);
+
+    const char *emulated = getenv("EMULATED");
+
+    if (emulated && strcmp(emulated, "alone") == 0)
+        skip_test("starting an aarch64 program needs binfmt_misc in a user namespace: Linux 6.7");
     return run_function(become_shell, command);
 }
 

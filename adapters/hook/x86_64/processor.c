@@ -5,37 +5,12 @@
  * stack exactly where the caller put them, however many there are. */
 #include "hook/slots/processor.h"
 
+#include "hook/slots/offsets.h"
+
 #include <elf.h>
 
-_Static_assert(offsetof(struct hook_slot, target) == 8 && offsetof(struct hook_slot, gate) == 16 &&
-                   offsetof(struct hook_slot, watched) == 24 &&
-                   offsetof(struct hook_slot, pending) == 28 &&
-                   offsetof(struct hook_slot, words) == 32 &&
-                   offsetof(struct hook_slot, before) == 40 &&
-                   offsetof(struct hook_slot, after) == 48 &&
-                   offsetof(struct hook_slot, clock) == 56 && sizeof(struct hook_slot) == 208 &&
-                   HOOK_SLOT_COUNT == 8192,
-               "the trampoline's view of the slots");
-_Static_assert(offsetof(struct hook_call, caller) == 8 && offsetof(struct hook_call, slot) == 16 &&
-                   offsetof(struct hook_call, next_free) == 24 &&
-                   offsetof(struct hook_call, words) == 32 &&
-                   offsetof(struct hook_call, note) == 224 &&
-                   offsetof(struct hook_call, result) == 232 &&
-                   offsetof(struct hook_call, progress) == 240 && sizeof(struct hook_call) == 248,
-               "the trampoline's view of a frame");
-_Static_assert(offsetof(struct flight_call, key) == 8 &&
-                   offsetof(struct flight_call, caller) == 16 &&
-                   offsetof(struct flight_call, time) == 24 &&
-                   offsetof(struct flight_call, words) == 32,
-               "the trampoline's view of the flight record");
-
 __asm__(
-    ".pushsection .text\n"
-    ".set TARGET, 8; .set GATE, 16; .set WATCHED, 24; .set PENDING, 28; .set WORD_COUNT, 32\n"
-    ".set BEFORE, 40; .set AFTER, 48; .set CLOCK, 56; .set SLOT_SIZE, 208\n"
-    ".set CALLER, 8; .set SLOT, 16; .set NEXT_FREE, 24; .set WORDS, 32; .set NOTE, 224\n"
-    ".set RESULT, 232; .set PROGRESS, 240; .set FRAME_ROOM, 256\n"
-    ".set FLIGHT_KEY, 8; .set FLIGHT_CALLER, 16; .set FLIGHT_TIME, 24; .set FLIGHT_WORDS, 32\n"
+    ".pushsection .text\n" SLOT_OFFSETS
 
     /* Fills in a frame from the registers, and from the stack above the return address. Changes
      * %rax and %xmm8. */
@@ -60,7 +35,7 @@ __asm__(
     "hook_stubs:\n"
     "  .cfi_startproc\n"
     "  .set stub_number, 0\n"
-    "  .rept 8192\n"
+    "  .rept SLOT_COUNT\n"
     "    endbr64\n"
     "    lea hook_slots + stub_number * SLOT_SIZE(%rip), %r11\n"
     "    jmp *(%r11)\n"
@@ -189,8 +164,6 @@ __asm__(
     "  .cfi_endproc\n"
     ".size hook_trampoline, . - hook_trampoline\n"
     ".popsection\n");
-
-extern HIDDEN char hook_stubs[], hook_trampoline[], hook_past_gate[], hook_return_address[];
 
 const struct processor processor = {
     .stubs = hook_stubs,
