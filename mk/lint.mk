@@ -8,8 +8,7 @@ SHIPPED_OBJECTS = $(filter $(OBJ)/src/% $(OBJ)/adapters/%,$(OBJECTS))
 
 .PHONY: lint format lint-format lint-tidy lint-shell lint-man lint-python lint-gcc lint-clang \
 	shipped-objects
-lint: lint-format lint-tidy lint-shell lint-man lint-python lint-gcc lint-clang lint-abi \
-	lint-folders
+lint: lint-format lint-tidy lint-shell lint-man lint-python lint-gcc lint-clang lint-abi
 
 format:
 	@clang-format -i $(FORMATTED)

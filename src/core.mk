@@ -5,8 +5,8 @@ $(BASE): $(BASE_OBJECTS)
 	$(archive)
 $(OBJ)/src/% $(OBJ)/adapters/%: PART_FLAGS += -Isrc
 
-CORE_SOURCES := $(wildcard $(addsuffix /*.c,src/logger src/records src/loader adapters/host \
-	adapters/mock))
+CORE_SOURCES := $(filter-out %/static_home.c,$(wildcard $(addsuffix /*.c,src/logger src/records \
+	src/loader adapters/host adapters/mock)))
 CORE_OBJECTS := $(call objects,$(CORE_SOURCES))
 
 # A query is a few cycles, and one more if it straddles a cache line.

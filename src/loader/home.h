@@ -1,5 +1,5 @@
 /* Where the core's adapters and modules are, and whether they will call this copy of the core.
- * home.c answers for the shared library, and src/package/static_home.c for the static one. */
+ * home.c answers for the shared library, and static_home.c for the static one. */
 #ifndef LOADER_HOME_H
 #define LOADER_HOME_H
 

@@ -8,7 +8,7 @@ $(eval $(call versioned,src/package/urlast-static.pc.in,pkgconfig))
 OBJCOPY ?= $(shell $(CC) -print-prog-name=objcopy)
 STATIC_OBJECTS := $(filter-out %/loader/home.o,$(CORE_OBJECTS)) \
 	$(call object_names,$(wildcard src/flight/*.c) $(JUDGE_SOURCES)) \
-	$(call objects,src/package/static_home.c)
+	$(call objects,src/loader/static_home.c)
 $(OBJ)/urlast.o: src/package/static.ld $(STATIC_OBJECTS) $(BASE)
 	$(call say,LD) $(CC) -r -nostdlib -o $@ -T $^ && $(OBJCOPY) --localize-hidden $@
 $(LIB)/liburlast.a: $(OBJ)/urlast.o
