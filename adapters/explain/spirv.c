@@ -4,6 +4,8 @@
 
 #include "explain/content.h"
 
+enum { OP_EXTENSION = 10, OP_EXT_INST_IMPORT = 11, OP_CAPABILITY = 17, OP_DECORATE = 71 };
+enum { OP_TYPE_INT = 21, OP_TYPE_FLOAT = 22, OP_SPEC_CONSTANT_TRUE = 48, OP_SPEC_CONSTANT = 50 };
 enum { MAGIC = 0x07230203, HEADER_WORDS = 5, WORD = sizeof(uint32_t), WINDOW_WORDS = 256 };
 enum { OP_MEMORY_MODEL = 14, OP_ENTRY_POINT = 15, OP_FUNCTION = 54, OP_FUNCTION_END = 56 };
 #define ANY_MODEL UINT32_MAX
@@ -96,6 +98,101 @@ bool check_spirv(struct why *why, int64_t code, const char *name, const void *mo
                            "driver takes: its magic number reads 0x03022307",
                            name);
     return magic == MAGIC && check_instructions(why, code, name, module, length);
+}
+
+struct instruction {
+    size_t at, end; /* in words */
+    uint16_t opcode;
+    uint32_t operands[3]; /* the first ones; 0 for those that it lacks */
+};
+
+/* Steps through what precedes the first function. Begin with all zeros. */
+static bool next_declaration(struct reader *reader, struct instruction *each)
+{
+    size_t at = each->end ? each->end : HEADER_WORDS;
+    uint32_t word;
+
+    if (!read_word(reader, at, &word) || word >> 16 == 0 || word >> 16 > reader->words - at)
+        return false;
+    *each = (struct instruction){.at = at, .end = at + (word >> 16), .opcode = (uint16_t)word};
+    for (size_t i = 0; i < COUNT(each->operands) && at + 1 + i < each->end; i++)
+        read_word(reader, at + 1 + i, &each->operands[i]);
+    return each->opcode != OP_FUNCTION;
+}
+
+/* Adds as much as fits of the string that fills the words from `at` to `end`. */
+static void add_string(char *list, size_t size, struct reader *reader, size_t at, size_t end)
+{
+    const char *separator = *list ? ", " : "";
+
+    for (uint32_t word; at < end && read_word(reader, at, &word); at++, separator = "") {
+        size_t length = strlen(list);
+        const char letters[WORD + 1] = {(char)word, (char)(word >> 8), (char)(word >> 16),
+                                        (char)(word >> 24)};
+
+        snprintf(list + length, size - length, "%s%s", separator, letters);
+    }
+}
+
+bool spirv_read_outline(struct spirv_outline *outline, const void *module, size_t length)
+{
+    enum { MATRIX = 0, SHADER = 1, KERNEL = 6, PHYSICAL_32 = 1, PHYSICAL_64 = 2 };
+    struct reader reader = {.module = module, .words = length / WORD};
+    bool has_memory_model = false;
+    uint32_t word;
+
+    if (!read_word(&reader, 0, &word) || word != MAGIC || !read_word(&reader, 1, &word))
+        return false;
+    *outline = (struct spirv_outline){.major = word >> 16 & 0xff, .minor = word >> 8 & 0xff};
+    /* OpMemoryModel follows all the rest of the outline. */
+    for (struct instruction each = {0}; !has_memory_model && next_declaration(&reader, &each);) {
+        uint32_t first = each.operands[0];
+        char name[sizeof "GLSL.std.450"] = "";
+
+        if (each.opcode == OP_CAPABILITY && first < 64)
+            outline->capabilities |= UINT64_C(1) << first;
+        if (each.opcode == OP_EXTENSION)
+            add_string(outline->extensions, sizeof outline->extensions, &reader, each.at + 1,
+                       each.end);
+        if (each.opcode == OP_EXT_INST_IMPORT)
+            add_string(name, sizeof name, &reader, each.at + 2, each.end);
+        outline->imports_glsl |= strcmp(name, "GLSL.std.450") == 0;
+        has_memory_model = each.opcode == OP_MEMORY_MODEL;
+        if (has_memory_model && (first == PHYSICAL_32 || first == PHYSICAL_64))
+            outline->address_bits = first == PHYSICAL_32 ? 32 : 64;
+    }
+    outline->is_shader = outline->capabilities & (1 << SHADER | 1 << MATRIX) &&
+                         !(outline->capabilities & 1 << KERNEL);
+    return has_memory_model;
+}
+
+static size_t size_of_type(struct reader *reader, uint32_t type)
+{
+    for (struct instruction each = {0}; next_declaration(reader, &each);)
+        if ((each.opcode == OP_TYPE_INT || each.opcode == OP_TYPE_FLOAT) &&
+            each.operands[0] == type)
+            return each.operands[1] / 8;
+    return 0;
+}
+
+size_t spirv_constant_size(const void *module, size_t length, uint32_t spec_id)
+{
+    enum { SPEC_ID = 1 };
+    struct reader reader = {.module = module, .words = length / WORD};
+    uint32_t magic, constant = 0;
+
+    if (!read_word(&reader, 0, &magic) || magic != MAGIC)
+        return 0;
+    /* Decorations precede types and constants, and no id is 0. */
+    for (struct instruction each = {0}; next_declaration(&reader, &each);) {
+        if (each.opcode == OP_DECORATE && each.operands[1] == SPEC_ID &&
+            each.operands[2] == spec_id)
+            constant = each.operands[0];
+        if (constant && each.opcode >= OP_SPEC_CONSTANT_TRUE && each.opcode <= OP_SPEC_CONSTANT &&
+            each.operands[1] == constant)
+            return each.opcode == OP_SPEC_CONSTANT ? size_of_type(&reader, each.operands[0]) : 1;
+    }
+    return 0;
 }
 
 /* OpEntryPoint has an execution model, a function, and then the name. */

@@ -4,6 +4,20 @@
 
 #include "explain/why.h"
 
+/* What a module asks of its environment. */
+struct spirv_outline {
+    unsigned major, minor;
+    unsigned address_bits; /* 0 unless its addressing is physical */
+    uint64_t capabilities; /* a bit for each that is numbered below 64 */
+    bool is_shader, imports_glsl;
+    char extensions[PHRASE_SIZE]; /* as many as fit, with commas between */
+};
+
+/* Returns false unless the module can be read as far as its memory model. */
+bool spirv_read_outline(struct spirv_outline *outline, const void *module, size_t length);
+/* The bytes of a specialization constant, which are 1 for a boolean; 0 if it is not found. */
+size_t spirv_constant_size(const void *module, size_t length, uint32_t spec_id);
+
 /* Finds a module that is empty, is something else, is cut short or has the other byte order. `name`
  * and `length_name` are those of the parameters. Returns whether a finding is now the best. */
 bool check_spirv(struct why *why, int64_t code, const char *name, const void *module,

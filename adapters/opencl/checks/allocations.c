@@ -172,8 +172,27 @@ void explain_pointer_copy(struct why *why, const void *to, const void *from, siz
 
 void explain_svm_unmap(struct why *why, const void *pointer)
 {
-    if (check_svm(why) && pointer)
-        check_pointer(why, "svm_ptr", pointer, 0, false);
+    struct block block = block_holding(pointer);
+    const char *start = (const char *)pointer - block.offset;
+    struct tracked allocation;
+
+    if (!check_svm(why) || !pointer)
+        return;
+    check_pointer(why, "svm_ptr", pointer, 0, false);
+    if (!block.size || !tracked_get(start, KIND_ALLOCATION, &allocation))
+        return;
+
+    const char *mapped = reveal_pointer(allocation.facts.last_mapped);
+
+    if (!allocation.facts.maps)
+        why_suspect(why, CL_INVALID_VALUE, "svm_ptr %p is not mapped: %s", pointer,
+                    mapped ? "each clEnqueueSVMMap of its allocation was already unmapped"
+                           : "its allocation was never given to clEnqueueSVMMap");
+    else if (allocation.facts.maps == 1 && mapped && mapped != pointer)
+        why_suspect(why, CL_INVALID_VALUE,
+                    "svm_ptr, at offset %zu of its allocation, is not the pointer that was mapped, "
+                    "which is at offset %td",
+                    block.offset, mapped - start);
 }
 
 static void check_pointer_count(struct why *why, cl_uint count)

@@ -113,6 +113,7 @@ void explain_sub_buffer(struct why *why, cl_mem buffer, cl_mem_flags flags,
                    "the region's size is 0, and a sub-buffer needs at least 1 byte");
     check_range(why, (struct buffer_place){"buffer", buffer, "origin", region.origin}, region.size);
     check_origin(why, region.origin);
+    remark_on_narrow_sizes(why, "the region (origin, size)", buffer_create_info, 2);
 }
 
 void explain_pipe(struct why *why, cl_mem_flags flags, cl_uint packet, cl_uint pipe_max_packets,

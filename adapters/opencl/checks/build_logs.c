@@ -48,3 +48,19 @@ cl_platform_id tell_build_logs(struct text *text, cl_program program)
     tell_failed_builds(text, program, devices, count);
     return count ? ASK(cl_platform_id, clGetDeviceInfo, devices[0], CL_DEVICE_PLATFORM) : NULL;
 }
+
+bool has_log(int64_t code)
+{
+    return code == CL_BUILD_PROGRAM_FAILURE || code == CL_COMPILE_PROGRAM_FAILURE ||
+           code == CL_LINK_PROGRAM_FAILURE || code == CL_INVALID_BUILD_OPTIONS ||
+           code == CL_INVALID_COMPILER_OPTIONS || code == CL_INVALID_LINKER_OPTIONS ||
+           code == CL_INVALID_BINARY;
+}
+
+void add_logs(struct why *why, const struct text *logs)
+{
+    if (logs->length && why->rank)
+        text_append_format(&why->finding, "; %s", logs->data);
+    else if (logs->length)
+        why_broken(why, why->code, "%s", logs->data);
+}

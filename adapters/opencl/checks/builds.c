@@ -1,18 +1,39 @@
-/* Building, compiling and linking. */
+/* Building and compiling. */
 #include "common.h"
 
-#include <stdatomic.h>
 #include <string.h>
 
-static cl_program_binary_type binary_type(cl_program program, cl_device_id device)
+/* The specification asks for an executable on one device, but Intel's driver wants it on all. */
+static bool check_built_everywhere(struct why *why, cl_program program)
 {
-    return ASK(cl_program_binary_type, clGetProgramBuildInfo, program, device,
-               CL_PROGRAM_BINARY_TYPE);
+    for (cl_uint i = 0; i < why->around->device_count; i++) {
+        cl_device_id device = why->around->devices[i];
+        cl_build_status status = build_status(program, device);
+
+        if ((status == CL_BUILD_NONE || status == CL_BUILD_ERROR) &&
+            why_suspect(why, CL_INVALID_PROGRAM_EXECUTABLE,
+                        "the program is built for only some of its %u devices: %s %s",
+                        why->around->device_count,
+                        status == CL_BUILD_NONE ? "it has no build (CL_BUILD_NONE) for"
+                                                : "its last build failed (CL_BUILD_ERROR) for",
+                        as_device(why, device))) {
+            tell_failed_builds(&why->finding, program, &device, 1);
+            return false;
+        }
+    }
+    return true;
 }
 
-static bool is_unlinked(cl_program_binary_type type)
+OUT_OF_LINE static const char *advice_to_build(cl_program program)
 {
-    return type == CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT || type == CL_PROGRAM_BINARY_TYPE_LIBRARY;
+    cl_device_id devices[MAX_DEVICES];
+    cl_uint count = ASK_ARRAY(devices, MAX_DEVICES, clGetProgramInfo, program, CL_PROGRAM_DEVICES);
+
+    for (cl_uint i = 0; i < count; i++)
+        if (is_live(devices[i], KIND_DEVICE) &&
+            build_status(program, devices[i]) == CL_BUILD_SUCCESS)
+            return "it was built only for another device, so add this one to device_list";
+    return "call clBuildProgram first";
 }
 
 bool check_built(struct why *why, cl_program program)
@@ -27,7 +48,7 @@ bool check_built(struct why *why, cl_program program)
         if (status == BUILD_STATUS_UNKNOWN ||
             (status == CL_BUILD_SUCCESS &&
              !is_unlinked(binary_type(program, why->around->devices[i]))))
-            return true;
+            return status == BUILD_STATUS_UNKNOWN || check_built_everywhere(why, program);
         unlinked |= status == CL_BUILD_SUCCESS;
         worst = status < worst ? status : worst;
     }
@@ -38,32 +59,13 @@ bool check_built(struct why *why, cl_program program)
                            "the program is a compiled object or library, not an executable; link "
                            "it with clLinkProgram");
     else if (worst == CL_BUILD_NONE)
-        taken = why_broken(why, code,
-                           "the program was never built for %s (CL_BUILD_NONE); call "
-                           "clBuildProgram first",
-                           as_devices(why));
+        taken = why_broken(why, code, "the program was never built for %s (CL_BUILD_NONE); %s",
+                           as_devices(why), advice_to_build(program));
     else if (worst == CL_BUILD_IN_PROGRESS)
         taken = why_broken(why, code, "the program's build is not finished (CL_BUILD_IN_PROGRESS)");
     else if ((taken = why_broken(why, code, "the program's last build failed (CL_BUILD_ERROR)")))
         tell_failed_builds(&why->finding, program, why->around->devices, why->around->device_count);
     return !taken;
-}
-
-static bool has_log(int64_t code)
-{
-    return code == CL_BUILD_PROGRAM_FAILURE || code == CL_COMPILE_PROGRAM_FAILURE ||
-           code == CL_LINK_PROGRAM_FAILURE || code == CL_INVALID_BUILD_OPTIONS ||
-           code == CL_INVALID_COMPILER_OPTIONS || code == CL_INVALID_LINKER_OPTIONS ||
-           code == CL_INVALID_BINARY;
-}
-
-/* A log is the driver's own word, so it is added to whatever else was found. */
-static void add_logs(struct why *why, const struct text *logs)
-{
-    if (logs->length && why->rank)
-        text_append_format(&why->finding, "; %s", logs->data);
-    else if (logs->length)
-        why_broken(why, why->code, "%s", logs->data);
 }
 
 OUT_OF_LINE static void check_compiler_output(struct why *why, cl_program program,
@@ -74,6 +76,11 @@ OUT_OF_LINE static void check_compiler_output(struct why *why, cl_program progra
     text_start(&logs, MESSAGE_LIMIT);
     if (has_log(why->code))
         tell_failed_builds(&logs, program, why->around->devices, why->around->devices_found);
+    if (has_log(why->code))
+        check_language(why, options, logs.data);
+    if (why->code == CL_BUILD_PROGRAM_FAILURE || why->code == CL_COMPILE_PROGRAM_FAILURE ||
+        why->code == CL_INVALID_BINARY)
+        check_module_of(why, program, logs.data);
     check_options(why, options, true, links, logs.data);
     add_logs(why, &logs);
     text_free(&logs);
@@ -95,6 +102,24 @@ static size_t count_kernels(cl_program handle, char name[KERNEL_NAME_SIZE])
     return count;
 }
 
+/* Copies the name of the nth last launch in the context that is not known to have ended. */
+static bool find_launch(cl_context context, size_t nth, char name[KERNEL_NAME_SIZE])
+{
+    bool found = false;
+
+    objects_lock();
+    for (struct object *each = objects_first(); each && !found; each = objects_next(each)) {
+        const struct facts *queue = facts_of(each);
+
+        found = each->key.kind == KIND_QUEUE && queue->command.call &&
+                reveal_pointer(queue->context) == context && nth-- == 0;
+        if (found)
+            memcpy(name, queue->command.kernel, KERNEL_NAME_SIZE);
+    }
+    objects_unlock();
+    return found;
+}
+
 OUT_OF_LINE static void check_idle(struct why *why, cl_program program)
 {
     char name[KERNEL_NAME_SIZE];
@@ -109,13 +134,20 @@ OUT_OF_LINE static void check_idle(struct why *why, cl_program program)
                    "the program still has %zu kernel object%s attached ('%s'%s); release them "
                    "before building again",
                    count, plural(count), name, count > 1 ? " among them" : "");
+    for (size_t i = 0; !why->rank && find_launch(why->around->context, i, name); i++)
+        if (program_may_define(program, name))
+            why_doubt(
+                why, why->code,
+                "a launch of kernel '%s' may not have finished, and a launch keeps its kernel "
+                "attached to the program, even once released; call clFinish before building again",
+                name);
     for (cl_uint i = 0; i < why->around->device_count; i++)
         if (build_status(program, why->around->devices[i]) == CL_BUILD_IN_PROGRESS)
             why_broken(why, why->code, "an earlier build of the program for %s is not finished",
                        as_device(why, why->around->devices[i]));
 }
 
-static void check_tool(struct why *why, int64_t code, const char *tool, cl_device_info query)
+void check_tool(struct why *why, int64_t code, const char *tool, cl_device_info query)
 {
     for (cl_uint i = 0; i < why->around->device_count && why->code == code; i++)
         if (!device_number(why->around->devices[i], query))
@@ -152,6 +184,22 @@ void explain_build(struct why *why, cl_program program, const char *options)
     check_build(why, program, options, true);
 }
 
+OUT_OF_LINE static void check_header_names(struct why *why, cl_uint count, const char **names)
+{
+    bool lacks_file = strstr(why->finding.data, "file not found");
+    const char *name;
+
+    for (size_t i = 0; i < count && i < LONGEST_LIST && PEEK_ELEMENT(&name, names, i); i++) {
+        if (!name) {
+            why_suspect(why, CL_INVALID_VALUE, "header_include_names[%zu] is NULL", i);
+        } else if (lacks_file) {
+            why_remark(why, "header_include_names[%zu] is '", i);
+            peek_string(&why->remarks, name);
+            text_append_string(&why->remarks, "'");
+        }
+    }
+}
+
 void explain_compile(struct why *why, cl_program program, const char *options, cl_uint count,
                      const char **names)
 {
@@ -160,138 +208,5 @@ void explain_compile(struct why *why, cl_program program, const char *options, c
                    "header_include_names is %sNULL, but num_input_headers is %u",
                    names ? "not " : "", count);
     check_build(why, program, options, false);
-}
-
-/* Returns NULL if the input can be linked for the device, or if that is not known. */
-static const char *fault_of_input(cl_program input, cl_device_id device)
-{
-    cl_build_status status = build_status(input, device);
-    cl_program_binary_type type = binary_type(input, device);
-
-    if (status == CL_BUILD_ERROR)
-        return "failed to compile";
-    if (status == CL_BUILD_IN_PROGRESS)
-        return "is still being compiled";
-    if (type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE)
-        return "is already an executable";
-    return status == CL_BUILD_NONE && !is_unlinked(type) ? "was never compiled" : NULL;
-}
-
-static bool is_of_context(const struct why *why, cl_program program)
-{
-    struct tracked known;
-
-    return tracked_get(program, KIND_PROGRAM, &known) && known.context == why->around->context;
-}
-
-static void check_inputs(struct why *why, const struct link *link, cl_device_id device)
-{
-    const char *fault = NULL;
-    size_t faulty = 0;
-    bool any_compiled = false;
-    cl_program input;
-
-    for (size_t i = 0; i < link->input_count && i < LONGEST_LIST; i++) {
-        if (!PEEK_ELEMENT(&input, link->inputs, i) || !is_of_context(why, input))
-            return;
-
-        const char *found = fault_of_input(input, device);
-
-        any_compiled |= !found;
-        if (found && !fault) {
-            fault = found;
-            faulty = i;
-        }
-    }
-    /* A link for several devices may leave out one for which no input is compiled. */
-    if (fault)
-        (any_compiled || why->around->device_count == 1 ? why_broken : why_doubt)(
-            why, CL_INVALID_OPERATION,
-            "input_programs[%zu] %s for %s; a link takes only compiled objects from "
-            "clCompileProgram, and libraries",
-            faulty, fault, as_device(why, device));
-}
-
-/* Shared with a callback that may come late, so whoever is done with it last frees it. */
-struct link_log {
-    atomic_bool half_done;
-    struct text text;
-};
-
-static void drop_link_log(struct link_log *log)
-{
-    text_free(&log->text);
-    free(log);
-}
-
-static void CL_CALLBACK take_link_log(cl_program program, void *data)
-{
-    struct link_log *log = data;
-
-    if (program)
-        tell_build_logs(&log->text, program);
-    if (atomic_exchange(&log->half_done, true))
-        drop_link_log(log);
-}
-
-/* The driver may have failed before it read the options, so they may be wild. */
-OUT_OF_LINE static bool has_readable_options(const char *pointer)
-{
-    struct text options;
-
-    text_start(&options, MESSAGE_LIMIT);
-
-    bool readable = !pointer || peek_string(&options, pointer);
-
-    text_free(&options);
-    return readable;
-}
-
-/* Some drivers return no program from a failed link, and show it only to a callback. Adding one
- * to the program's own call could make that asynchronous, so the link is made again. */
-static void tell_logs_of_second_link(const struct why *why, const struct link *link,
-                                     struct text *logs)
-{
-    struct link_log *log = calloc(1, sizeof *log);
-
-    if (!log)
-        return;
-    text_start(&log->text, MESSAGE_LIMIT);
-
-    cl_program program = driver->clLinkProgram(why->around->context, link->device_count,
-                                               link->devices, link->options, link->input_count,
-                                               link->inputs, take_link_log, log, NULL);
-
-    /* With no program returned, no callback is still to come. */
-    if (atomic_exchange(&log->half_done, true) || !program) {
-        text_append_string(logs, log->text.data);
-        drop_link_log(log);
-    }
-    if (program)
-        driver->clReleaseProgram(program);
-}
-
-static bool may_link_again(const struct why *why, const struct link *link)
-{
-    return (why->code == CL_LINK_PROGRAM_FAILURE || why->code == CL_INVALID_LINKER_OPTIONS) &&
-           !why->around->doubtful_handle && why->around->device_count && trials_are_safe() &&
-           has_readable_options(link->options);
-}
-
-void explain_link(struct why *why, const struct link *link)
-{
-    struct text logs;
-
-    for (cl_uint i = 0; i < why->around->device_count; i++)
-        check_inputs(why, link, why->around->devices[i]);
-    check_tool(why, CL_LINKER_NOT_AVAILABLE, "linker", CL_DEVICE_LINKER_AVAILABLE);
-    text_start(&logs, MESSAGE_LIMIT);
-    if (why->call->result && has_log(why->code))
-        tell_failed_builds(&logs, why->call->result, why->around->devices,
-                           why->around->devices_found);
-    else if (!why->call->result && may_link_again(why, link))
-        tell_logs_of_second_link(why, link, &logs);
-    check_options(why, link->options, false, true, logs.data);
-    add_logs(why, &logs);
-    text_free(&logs);
+    check_header_names(why, count, names);
 }

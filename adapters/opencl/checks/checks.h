@@ -10,6 +10,7 @@ extern const struct explainer opencl_macro_explainer; /* for one that only a che
 
 /* These append, and work with no capture too. */
 void tell_why_no_platform(struct text *text);
+void tell_absent_vendors(struct text *text);
 void tell_all_devices(struct text *text);
 /* Returns the program's platform. */
 cl_platform_id tell_build_logs(struct text *text, cl_program program);
@@ -105,6 +106,8 @@ void check_memory_in_use(struct why *why, size_t wanted);
 void explain_build(struct why *why, cl_program program, const char *options);
 void explain_compile(struct why *why, cl_program program, const char *options, cl_uint count,
                      const char **names);
+
+/* links.c */
 void explain_link(struct why *why, const struct link *link);
 
 /* command_buffers.c */
@@ -174,13 +177,15 @@ void explain_launch(struct why *why, cl_kernel kernel, const struct nd_range *ra
 void explain_native_kernel(struct why *why, const void *block, size_t size, size_t objects,
                            const void **places);
 
+/* modules.c */
+void explain_il(struct why *why, const void *il, size_t length);
+void explain_specialization(struct why *why, cl_program handle, cl_uint spec_id, size_t size);
+
 /* programs.c */
 void explain_source(struct why *why, cl_uint count, const char **strings);
 void explain_binaries(struct why *why, const struct binaries *given);
 void explain_built_in_kernels(struct why *why, const char *kernel_names);
-void explain_il(struct why *why, const void *il, size_t length);
 void explain_release_callback(struct why *why);
-void explain_specialization(struct why *why, cl_program handle, cl_uint spec_id);
 void explain_program_info(struct why *why, cl_program program, cl_uint name);
 
 /* queries.c */

@@ -48,12 +48,14 @@ int64_t size_limit_code(const struct why *why, int64_t code);
 
 /* A number or bit field that a device reports, or 0. */
 uint64_t device_number(cl_device_id device, cl_device_info name);
-/* 120 for OpenCL 1.2. */
-unsigned device_version(cl_device_id device);
 bool devices_lack_extension(const struct why *why, const char *extension);
 /* Over `why->around->devices`: the greatest value, and whether all of them lack the bits. */
 uint64_t devices_limit(const struct why *why, cl_device_info name);
 bool devices_lack(const struct why *why, cl_device_info name, uint64_t bits);
+
+/* Returns false, and zeroes the answer, if the driver does not describe the argument. */
+bool ask_argument(const struct why *why, cl_kernel kernel, cl_uint index, cl_kernel_arg_info name,
+                  size_t size, void *answer);
 
 /* Pieces of a message, as in explain/phrases.h. */
 const char *as_constant(struct why *why, uint64_t value);
@@ -101,6 +103,52 @@ void check_properties(struct why *why, const char *name, const void *list, size_
 
 /* That a pointer is NULL or inside an SVM or USM allocation. */
 void check_shared_pointer(struct why *why, const char *name, const void *pointer, int64_t code);
+
+/* How many sizes the parameter points to; 0 if it is no array of sizes. */
+size_t count_of_sizes(const struct call *call, const struct parameter *parameter);
+/* These two add to a finding that has been made. */
+void remark_on_narrow_sizes(struct why *why, const char *name, const void *array, size_t count);
+void remark_on_narrow_arrays(struct why *why);
+/* A clause for a key that looks like a 32-bit key and its value, or "". */
+const char *as_narrow_key(struct why *why, uint64_t key);
+
+/* That a command for the host was not given a queue on the device. */
+void check_host_queue(struct why *why);
+/* Appends each device's answer to a query that gives a list of names. */
+void tell_device_lists(struct why *why, struct text *text, cl_device_info query);
+
+/* ---- Programs. Each of these takes a live one. ---- */
+
+/* Whether the name of the call that made it has `maker` in it, such as "WithSource". */
+bool program_came_from(cl_program handle, const char *maker);
+/* False only if its source cannot define the name. */
+bool program_may_define(cl_program program, const char *name);
+/* Appends what its source shows of a function that is not among its kernels. */
+void tell_function_in_source(struct text *text, cl_program program, const char *name);
+/* `fact` says which size does not divide. */
+void report_partial_group(struct why *why, cl_program program, cl_device_id device,
+                          const char *fact);
+/* These two are for a build or compile that failed with `log`. */
+void check_language(struct why *why, const char *given, const char *log);
+void check_module_of(struct why *why, cl_program program, const char *log);
+
+static inline cl_program_binary_type binary_type(cl_program program, cl_device_id device)
+{
+    return ASK(cl_program_binary_type, clGetProgramBuildInfo, program, device,
+               CL_PROGRAM_BINARY_TYPE);
+}
+
+static inline bool is_unlinked(cl_program_binary_type type)
+{
+    return type == CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT || type == CL_PROGRAM_BINARY_TYPE_LIBRARY;
+}
+
+/* Whether a build, compile or link that gives the code leaves a log. */
+bool has_log(int64_t code);
+/* A log is the driver's own word, so it is added to whatever else was found. */
+void add_logs(struct why *why, const struct text *logs);
+/* That each device has the compiler or linker that `query` asks about. */
+void check_tool(struct why *why, int64_t code, const char *tool, cl_device_info query);
 
 enum { BUILD_STATUS_UNKNOWN = 1 };
 cl_build_status build_status(cl_program program, cl_device_id device);

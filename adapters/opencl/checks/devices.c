@@ -29,8 +29,10 @@ static void check_type_present(struct why *why, cl_platform_id platform)
         type != (type & (known_flags(FLAGS_DEVICE) | (type == CL_DEVICE_TYPE_ALL ? type : 0))))
         return;
     if (why_broken(why, CL_DEVICE_NOT_FOUND,
-                   "no device of type %s: ", as_flags(why, FLAGS_DEVICE, type)))
+                   "no device of type %s: ", as_flags(why, FLAGS_DEVICE, type))) {
         tell_platforms(&why->finding, platform);
+        tell_absent_vendors(&why->finding);
+    }
 }
 
 void explain_device_type(struct why *why, cl_platform_id platform)
@@ -150,6 +152,8 @@ static bool check_scheme(struct why *why, cl_device_id device, partition_propert
         for (cl_uint i = 0; i < count && schemes[i]; i++)
             text_append_format(&why->finding, "%s%s", i ? ", " : "",
                                as_constant(why, (uint64_t)schemes[i]));
+    if (why->code == CL_INVALID_VALUE)
+        text_append_string(&why->finding, as_narrow_key(why, (uint64_t)scheme));
     return false;
 }
 

@@ -1,5 +1,5 @@
 /* Every handle of a call: that it is live, of the right kind, and of the same context. */
-#include "common.h"
+#include "memory.h"
 
 #include "opencl/state/null_results.h"
 #include "opencl/state/untracked.h"
@@ -92,6 +92,16 @@ static bool has_device(const cl_device_id *devices, cl_uint count, cl_device_id 
     return false;
 }
 
+static bool is_part_of(cl_device_id device, const cl_device_id *devices, cl_uint count)
+{
+    struct tracked known;
+
+    for (; tracked_recall(device, KIND_DEVICE, &known) && known.parent; device = known.parent)
+        if (has_device(devices, count, known.parent))
+            return true;
+    return false;
+}
+
 OUT_OF_LINE static void check_membership(struct why *why, const char *name, cl_device_id device)
 {
     cl_device_id members[MAX_DEVICES];
@@ -109,7 +119,7 @@ OUT_OF_LINE static void check_membership(struct why *why, const char *name, cl_d
     }
     /* PoCL lists the root device in place of the sub-devices that a context was made of. */
     if (count && !member &&
-        (related ? why_doubt : why_broken)(
+        (is_part_of(device, members, count) ? why_doubt : why_broken)(
             why, CL_INVALID_DEVICE, "%s, %s, is not in the context, which has %s%s", name,
             as_device(why, device), as_device(why, members[0]),
             count > 1 ? phrase(why, " and %u more", count - 1) : "") &&
@@ -124,7 +134,7 @@ OUT_OF_LINE static void check_membership(struct why *why, const char *name, cl_d
                     as_device(why, device));
 }
 
-static void check_sub_buffer_origin(struct why *why, const char *name, cl_mem memory)
+void check_sub_buffer_origin(struct why *why, const char *name, cl_mem memory)
 {
     size_t origin = ASK(size_t, clGetMemObjectInfo, memory, CL_MEM_OFFSET);
     uint64_t alignment = devices_limit(why, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;

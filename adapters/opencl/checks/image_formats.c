@@ -102,24 +102,54 @@ static bool has_format(const cl_image_format *formats, cl_uint count, cl_image_f
     return false;
 }
 
+/* Returns a malloc'd list, or NULL. */
+static cl_image_format *supported_formats(const struct why *why, cl_mem_object_type type,
+                                          cl_mem_flags access, cl_uint *count)
+{
+    cl_context context = why->around->context;
+
+    if (driver->clGetSupportedImageFormats(context, access, type, 0, NULL, count) != CL_SUCCESS)
+        return NULL;
+
+    cl_image_format *formats = calloc((size_t)*count + 1, sizeof *formats);
+
+    if (!formats || !*count ||
+        driver->clGetSupportedImageFormats(context, access, type, *count, formats, NULL) ==
+            CL_SUCCESS)
+        return formats;
+    free(formats);
+    return NULL;
+}
+
+static void tell_other_access(struct why *why, cl_image_format format, cl_mem_object_type type)
+{
+    for (cl_mem_flags access = CL_MEM_WRITE_ONLY; access <= CL_MEM_READ_ONLY; access <<= 1) {
+        cl_uint count = 0;
+        cl_image_format *formats = supported_formats(why, type, access, &count);
+
+        if (formats && has_format(formats, count, format))
+            text_append_format(&why->finding, "; it has that format with %s",
+                               as_flags(why, FLAGS_MEMORY, access));
+        free(formats);
+    }
+}
+
 void check_format(struct why *why, cl_image_format format, cl_mem_object_type type,
                   cl_mem_flags flags)
 {
     cl_mem_flags access = flags & MEMORY_ACCESS ? flags & MEMORY_ACCESS : CL_MEM_READ_WRITE;
+    enum rank earlier = why->rank;
     cl_uint count = 0;
 
     /* The flags of extensions have formats of their own. */
-    if (!why->around->context || flags & ~known_flags(FLAGS_MEMORY) ||
-        driver->clGetSupportedImageFormats(why->around->context, access, type, 0, NULL, &count) !=
-            CL_SUCCESS)
+    if (!why->around->context || flags & ~known_flags(FLAGS_MEMORY))
         return;
 
-    cl_image_format *formats = calloc((size_t)count + 1, sizeof *formats);
+    cl_image_format *formats = supported_formats(why, type, access, &count);
 
-    if (formats &&
-        (!count || driver->clGetSupportedImageFormats(why->around->context, access, type, count,
-                                                      formats, NULL) == CL_SUCCESS) &&
-        !has_format(formats, count, format))
+    if (formats && !has_format(formats, count, format))
         report_unsupported(why, format, type, access, formats, count);
+    if (why->rank > earlier)
+        tell_other_access(why, format, type);
     free(formats);
 }

@@ -129,14 +129,6 @@ void explain_map_image(struct why *why, struct image_place place, size_triple re
                    as_constant(why, box.extent.type));
 }
 
-static cl_image_format format_of(cl_mem image)
-{
-    cl_image_format format = {0};
-
-    driver->clGetImageInfo(image, CL_IMAGE_FORMAT, sizeof format, &format, NULL);
-    return format;
-}
-
 void explain_copy_image(struct why *why, struct image_place from_place, struct image_place to_place,
                         size_triple region)
 {
@@ -146,7 +138,7 @@ void explain_copy_image(struct why *why, struct image_place from_place, struct i
     if (!check_box(why, to_place, region, &target) || !known)
         return;
 
-    cl_image_format from = format_of(source.image), to = format_of(target.image);
+    cl_image_format from = image_format_of(source.image), to = image_format_of(target.image);
     bool overlap = source.image == target.image;
 
     if (memcmp(&from, &to, sizeof from) != 0)

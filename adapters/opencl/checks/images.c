@@ -112,9 +112,45 @@ static void check_2d_from_buffer(struct why *why, const cl_image_desc *image, si
                    pitch, alignment);
 }
 
-static void check_backing(struct why *why, cl_mem_flags flags, const cl_image_desc *image,
-                          size_t pixel, size_t bytes)
+/* A 2D image may be a view of another, which differs from it in channel order alone. */
+static void check_view(struct why *why, cl_image_format format, const cl_image_desc *image)
 {
+    static const char lead[] = "image_desc->mem_object is another image";
+    int64_t code = why->code == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR ? why->code : size_code(why);
+    cl_mem parent = image->mem_object;
+    size_t width = ASK(size_t, clGetImageInfo, parent, CL_IMAGE_WIDTH);
+    size_t height = ASK(size_t, clGetImageInfo, parent, CL_IMAGE_HEIGHT);
+    cl_image_format original = image_format_of(parent);
+
+    if (width && (width != image->image_width || height != image->image_height))
+        why_broken(why, code,
+                   "%s, of %zu x %zu, and a view of it must have that size, not %zu x %zu", lead,
+                   width, height, image->image_width, image->image_height);
+    if (width && (original.image_channel_data_type != format.image_channel_data_type ||
+                  pixel_size(original) != pixel_size(format)))
+        why_broken(
+            why, code,
+            "%s, with format %s, and a view of it may change only the order of the channels, "
+            "so cannot have %s",
+            lead, as_format(why, original), as_format(why, format));
+    else if (width && original.image_channel_order != format.image_channel_order)
+        why_doubt(why, code,
+                  "%s, with order %s, and a view with %s need be supported only between an sRGB "
+                  "order and "
+                  "its linear one, or CL_DEPTH and CL_R",
+                  lead, as_constant(why, original.image_channel_order),
+                  as_constant(why, format.image_channel_order));
+    if (devices_lack(why, CL_DEVICE_IMAGE_PITCH_ALIGNMENT, UINT64_MAX))
+        why_suspect(why, CL_INVALID_OPERATION,
+                    "%s, and %s need not support a 2D image made from another memory object "
+                    "(CL_DEVICE_IMAGE_PITCH_ALIGNMENT is 0 or unknown)",
+                    lead, as_devices(why));
+}
+
+static void check_backing(struct why *why, cl_mem_flags flags, cl_image_format format,
+                          const cl_image_desc *image, size_t bytes)
+{
+    size_t pixel = pixel_size(format);
     static const char name[] = "image_desc->buffer";
     bool is_2d = image->image_type == CL_MEM_OBJECT_IMAGE2D;
     cl_mem parent = image->mem_object;
@@ -132,7 +168,9 @@ static void check_backing(struct why *why, cl_mem_flags flags, const cl_image_de
     if (is_2d && is_live(parent, KIND_BUFFER))
         check_2d_from_buffer(why, image, pixel);
     check_inherited_flags(why, flags, "buffer", parent);
-    if (memory_size(parent) && bytes > memory_size(parent))
+    if (is_2d && tracked_kind(parent) == KIND_IMAGE)
+        check_view(why, format, image);
+    else if (memory_size(parent) && bytes > memory_size(parent))
         why_broken(
             why, code,
             "the image needs %zu bytes (image_width %zu, pixel size %zu), but %s has only %zu",
@@ -172,7 +210,7 @@ static void check_description(struct why *why, struct creation creation, cl_imag
     size_t pixel = pixel_size(format), bytes = check_layout(why, creation, image, shape, pixel);
 
     check_format(why, format, image->image_type, effective_flags(creation.flags, image));
-    check_backing(why, creation.flags, image, pixel, bytes);
+    check_backing(why, creation.flags, format, image, bytes);
     check_memory_limit(why, size_code(why), "the image's size in bytes", bytes,
                        CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     if (image->num_samples ||

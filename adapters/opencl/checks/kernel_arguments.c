@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-enum { LARGEST_VALUE = 1024 };
+/* Above CL_DEVICE_MAX_PARAMETER_SIZE on most devices. */
+enum { LARGEST_VALUE = 8192 };
 
 enum argument_class {
     ARGUMENT_UNKNOWN,
@@ -28,12 +29,12 @@ struct argument {
 };
 
 /* OpenCL 1.1 drivers lack the function altogether. */
-static bool ask_argument(const struct why *why, cl_kernel kernel, cl_uint index,
-                         cl_kernel_arg_info name, size_t size, void *answer)
+bool ask_argument(const struct why *why, cl_kernel kernel, cl_uint index, cl_kernel_arg_info name,
+                  size_t size, void *answer)
 {
     memset(answer, 0, size);
     return driver->clGetKernelArgInfo && why->around->device_count &&
-           device_version(why->around->devices[0]) >= 120 &&
+           driver_device_version(why->around->devices[0]) >= 120 &&
            driver->clGetKernelArgInfo(kernel, index, name, size, answer, NULL) == CL_SUCCESS;
 }
 

@@ -3,22 +3,58 @@
 
 #include "explain/nearest.h"
 
+/* Returns a malloc'd list, or NULL. Intel's driver has no answer where the list is empty. */
+static char *kernel_names(cl_program program)
+{
+    size_t size, count = 1;
+    char *names = ASK_ALLOCATED(&size, clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES);
+
+    if (!names)
+        driver->clGetProgramInfo(program, CL_PROGRAM_NUM_KERNELS, sizeof count, &count, NULL);
+    return count ? names : strdup("");
+}
+
+/* The code has this one meaning. What the builds were given shows where to look. */
+static void check_definition(struct why *why, cl_program program, const char *kernel)
+{
+    if (why->around->device_count < 2 ||
+        !why_suspect(why, CL_INVALID_KERNEL_DEFINITION,
+                     "the definition of %s is not the same on all %u devices of the program",
+                     kernel, why->around->device_count))
+        return;
+    for (cl_uint i = 0; i < why->around->device_count; i++) {
+        cl_device_id device = why->around->devices[i];
+        size_t size;
+        char *options =
+            ASK_ALLOCATED(&size, clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_OPTIONS);
+
+        if (options)
+            text_append_format(&why->finding, "; the build for %s had the options \"%s\"",
+                               as_device(why, device), options);
+        free(options);
+    }
+}
+
 void explain_kernel(struct why *why, cl_program program, const char *kernel_name)
 {
     struct text wanted;
-    size_t size;
 
     if (!is_live(program, KIND_PROGRAM) || !check_built(why, program))
         return;
 
-    char *names = ASK_ALLOCATED(&size, clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES);
+    char *names = kernel_names(program);
 
     text_start(&wanted, MESSAGE_LIMIT);
-    if (names && peek_string(&wanted, kernel_name) &&
-        !list_has_name(names, wanted.data, wanted.length) &&
+
+    bool readable = peek_string(&wanted, kernel_name);
+
+    if (names && readable && !list_has_name(names, wanted.data, wanted.length) &&
         why_broken(why, CL_INVALID_KERNEL_NAME, "the program has no kernel named '%s'",
-                   wanted.data))
+                   wanted.data)) {
         tell_names(&why->finding, names, wanted.data, "kernels");
+        tell_function_in_source(&why->finding, program, wanted.data);
+    }
+    check_definition(why, program, phrase(why, "kernel '%.200s'", wanted.data));
     text_free(&wanted);
     free(names);
 }
@@ -26,7 +62,6 @@ void explain_kernel(struct why *why, cl_program program, const char *kernel_name
 void explain_kernels(struct why *why, cl_program program, size_t num_kernels,
                      const cl_kernel *kernels)
 {
-
     if (!is_live(program, KIND_PROGRAM) || !check_built(why, program))
         return;
 
@@ -36,6 +71,7 @@ void explain_kernels(struct why *why, cl_program program, size_t num_kernels,
         why_broken(why, CL_INVALID_VALUE,
                    "the program has %zu kernel%s, but num_kernels is only %zu", count,
                    plural(count), num_kernels);
+    check_definition(why, program, "a kernel");
 }
 
 void explain_exec_info(struct why *why, cl_kernel_exec_info name, size_t size,
@@ -69,6 +105,12 @@ void explain_exec_info(struct why *why, cl_kernel_exec_info name, size_t size,
 
 static void check_device_named(struct why *why, cl_device_id device)
 {
+    struct tracked kernel;
+
+    if (device && why->code == CL_INVALID_KERNEL &&
+        tracked_get(why->around->kernel, KIND_KERNEL, &kernel) &&
+        is_live(kernel.parent, KIND_PROGRAM))
+        check_built(why, kernel.parent);
     if (!device && why->around->device_count > 1)
         why_broken(why, CL_INVALID_DEVICE,
                    "device is NULL, which needs a single device, but the program has %u",

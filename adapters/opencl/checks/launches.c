@@ -17,9 +17,9 @@ struct launch {
     bool has_global, has_local;
 };
 
-OUT_OF_LINE static void check_arguments_set(struct why *why, cl_kernel kernel)
+OUT_OF_LINE static void check_arguments_set(struct why *why, cl_kernel kernel, cl_uint count)
 {
-    cl_uint count = ASK(cl_uint, clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS), unset = 0;
+    cl_uint unset = 0;
     struct text list;
 
     text_start(&list, MESSAGE_LIMIT);
@@ -97,56 +97,6 @@ static void check_required_size(struct why *why, const struct launch *launch)
                    as_sizes(why, required, 3, ", "));
 }
 
-static bool device_has_partial_groups(cl_device_id device)
-{
-    unsigned version = device_version(device);
-
-    return version >= 300 ? device_number(device, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT) != 0
-                          : version >= 200;
-}
-
-static bool asks_for_new_language(const char *options)
-{
-    return strstr(options, "-cl-std=") && !strstr(options, "-cl-std=CL1");
-}
-
-/* Where the device has partial groups, the options of the compile decide. They are known only for
- * a program that was built from source in one step. */
-static void report_partial_group(struct why *why, const struct launch *launch, size_t i)
-{
-    const int64_t code = CL_INVALID_WORK_GROUP_SIZE;
-    const char *fact =
-        phrase(why, "global size %s is not a multiple of local size %zu (dimension %zu)",
-               as_size(why, launch->global[i]), launch->local[i], i);
-    struct tracked program;
-    size_t size;
-
-    if (!device_has_partial_groups(launch->device)) {
-        why_suspect(why, code, "%s", fact);
-        return;
-    }
-    tracked_get(launch->program, KIND_PROGRAM, &program);
-
-    const char *maker = program.facts.command.call;
-    char *options = maker && strstr(maker, "WithSource")
-                        ? ASK_ALLOCATED(&size, clGetProgramBuildInfo, launch->program,
-                                        launch->device, CL_PROGRAM_BUILD_OPTIONS)
-                        : NULL;
-
-    if (!options)
-        why_doubt(why, code,
-                  "%s, which is allowed only if the kernel was compiled for OpenCL C 2.0 or later",
-                  fact);
-    else if (strstr(options, "-cl-uniform-work-group-size"))
-        why_suspect(why, code, "%s, and the program was built with -cl-uniform-work-group-size",
-                    fact);
-    else if (!asks_for_new_language(options))
-        why_suspect(why, code,
-                    "%s; the device allows that in a program built with -cl-std=CL2.0 or later",
-                    fact);
-    free(options);
-}
-
 static struct launch_shape shape_of(const char *name, const struct launch *launch,
                                     const size_t sides[3])
 {
@@ -171,7 +121,13 @@ static void check_local(struct why *why, const struct launch *launch)
     check_shape_has_no_zero(why, CL_INVALID_WORK_GROUP_SIZE, &local);
     for (size_t i = 0; i < launch->dimensions; i++)
         if (launch->local[i] && launch->global[i] % launch->local[i])
-            report_partial_group(why, launch, i);
+            report_partial_group(
+                why, launch->program, launch->device,
+                phrase(why, "global size %s is not a multiple of local size %zu (dimension %zu)%s",
+                       as_size(why, launch->global[i]), launch->local[i], i,
+                       launch->global[i] && launch->global[i] < launch->local[i]
+                           ? ", but smaller than it"
+                           : ""));
 }
 
 /* `range` is NULL for a task, which is one work-item. */
@@ -192,7 +148,12 @@ void explain_launch(struct why *why, cl_kernel kernel, const struct nd_range *ra
     launch.program = ASK(cl_program, clGetKernelInfo, launch.kernel, CL_KERNEL_PROGRAM);
     if (why->code == CL_INVALID_PROGRAM_EXECUTABLE)
         check_built(why, launch.program);
-    check_arguments_set(why, launch.kernel);
+
+    cl_uint arguments = ASK(cl_uint, clGetKernelInfo, launch.kernel, CL_KERNEL_NUM_ARGS);
+
+    check_arguments_set(why, launch.kernel, arguments);
+    check_constant_memory(why, launch.kernel, arguments);
+    check_argument_values(why, launch.kernel, arguments);
     check_limit(why, CL_OUT_OF_RESOURCES, "its use of local memory, in bytes,",
                 ASK(cl_ulong, clGetKernelWorkGroupInfo, launch.kernel, launch.device,
                     CL_KERNEL_LOCAL_MEM_SIZE),

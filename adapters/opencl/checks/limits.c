@@ -38,17 +38,6 @@ uint64_t device_number(cl_device_id device, cl_device_info name)
     return size == sizeof answer.narrow ? answer.narrow : answer.wide;
 }
 
-unsigned device_version(cl_device_id device)
-{
-    char version[PHRASE_SIZE] = "";
-    const size_t major = strlen("OpenCL ");
-
-    driver->clGetDeviceInfo(device, CL_DEVICE_VERSION, sizeof version - 1, version, NULL);
-    if (strlen(version) < strlen("OpenCL 1.0"))
-        return 0;
-    return (unsigned)(version[major] - '0') * 100 + (unsigned)(version[major + 2] - '0') * 10;
-}
-
 static bool device_has_extension(cl_device_id device, const char *extension)
 {
     size_t size;

@@ -22,6 +22,14 @@ static inline cl_mem memory_parent(cl_mem memory)
     return ASK(cl_mem, clGetMemObjectInfo, memory, CL_MEM_ASSOCIATED_MEMOBJECT);
 }
 
+static inline cl_image_format image_format_of(cl_mem image)
+{
+    cl_image_format format = {0};
+
+    driver->clGetImageInfo(image, CL_IMAGE_FORMAT, sizeof format, &format, NULL);
+    return format;
+}
+
 /* Where a pointer is in an SVM or USM allocation. All is zero if it is in none. */
 struct block {
     size_t offset, size;
@@ -29,6 +37,12 @@ struct block {
 };
 
 struct block block_holding(const void *pointer);
+
+void check_sub_buffer_origin(struct why *why, const char *name, cl_mem memory);
+
+/* These two are for the launch of a live kernel with `count` arguments. */
+void check_argument_values(struct why *why, cl_kernel kernel, cl_uint count);
+void check_constant_memory(struct why *why, cl_kernel kernel, cl_uint count);
 
 void check_creation(struct why *why, struct creation creation);
 /* `flags` of an object that shares the memory of `parent`. */

@@ -1,7 +1,9 @@
-/* Why there is no platform, from the places where the ICD loader looks for drivers. */
+/* Why there is no platform, or none of some vendor, from the places where the ICD loader looks for
+ * drivers. */
 #include "checks.h"
 #include "explain/machine.h"
 #include "icd_loader.h"
+#include "loaded_drivers.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -15,6 +17,7 @@ static const char advice[] = "install an OpenCL driver, such as pocl-opencl-icd 
 struct survey {
     const struct icd_loader *loader;
     struct text text;
+    struct loaded_drivers *working; /* if it is not NULL, these are left out */
     char path[PATH_MAX], library[PATH_MAX];
 };
 
@@ -61,7 +64,7 @@ static void tell_vendor_file(struct survey *survey, const char *path)
     } else if (strchr(name, '\n')) {
         text_append_format(&survey->text,
                            "%s has several lines, which this loader takes for one name", path);
-    } else {
+    } else if (!survey->working || !loaded_drivers_include(survey->working, name)) {
         text_append_format(&survey->text, "%s names ", path);
         tell_library(&survey->text, name);
     }
@@ -90,16 +93,20 @@ static void tell_vendor_files(struct survey *survey, const char *folder, bool en
 {
     struct dirent **entries;
     int count = scandir(folder, &entries, lists_vendor, alphasort);
+    size_t told = survey->text.length;
 
     for (int i = 0; i < count; i++) {
         snprintf(survey->path, sizeof survey->path, "%s%s%s", folder, ends_in_slash ? "" : "/",
                  entries[i]->d_name);
-        text_append_format(&survey->text, "%s", i ? "; " : "");
+        text_append_format(&survey->text, "%s", survey->text.length > told ? "; " : "");
+        told = survey->text.length;
         tell_vendor_file(survey, survey->path);
         free(entries[i]);
     }
     if (count >= 0)
         free(entries);
+    if (survey->working && survey->text.length == told && told)
+        survey->text.data[survey->text.length -= strlen("; ")] = '\0';
 }
 
 /* Returns whether the folder has vendor files. */
@@ -183,15 +190,47 @@ static void tell_ignored(struct survey *survey, const char *variable)
                            survey->loader->path, variable);
 }
 
+/* Returns the value of OCL_ICD_VENDORS, where the loader heeds it. */
+static const char *chosen_vendors(const struct icd_loader *loader)
+{
+    return loader->family == LOADER_KHRONOS ? secure_getenv("OCL_ICD_VENDORS")
+                                            : setting("OCL_ICD_VENDORS");
+}
+
+static const char *moved_folder(const struct icd_loader *loader)
+{
+    return loader->reads_vendor_path ? setting("OPENCL_VENDOR_PATH") : NULL;
+}
+
+static bool hides_usual_folder(const struct icd_loader *loader)
+{
+    const char *chosen = chosen_vendors(loader);
+
+    return (chosen || moved_folder(loader)) && count_vendors(loader->folder) > 0 &&
+           !(chosen && strncmp(chosen, loader->folder, strlen(loader->folder) - 1) == 0);
+}
+
+static void tell_ignored_settings(struct survey *survey)
+{
+    if (!survey->loader->reads_filenames)
+        tell_ignored(survey, "OCL_ICD_FILENAMES");
+    if (!survey->loader->reads_vendor_path)
+        tell_ignored(survey, "OPENCL_VENDOR_PATH");
+}
+
 static void tell_settings(struct survey *survey)
 {
     const struct icd_loader *loader = survey->loader;
-    const char *chosen = loader->family == LOADER_KHRONOS ? secure_getenv("OCL_ICD_VENDORS")
-                                                          : setting("OCL_ICD_VENDORS");
-    const char *moved = loader->reads_vendor_path ? setting("OPENCL_VENDOR_PATH") : NULL;
+    const char *chosen = chosen_vendors(loader), *moved = moved_folder(loader);
     const char *files = loader->reads_filenames ? setting("OCL_ICD_FILENAMES") : NULL;
     const char *folder = moved ? moved : loader->folder;
 
+    if (loader->family == LOADER_UNKNOWN) {
+        text_append_format(&survey->text,
+                           "urlast does not know where this ICD loader (%s) looks for drivers",
+                           *loader->path ? loader->path : "not identified");
+        return;
+    }
     if (files)
         tell_filenames(survey, files);
     if (moved && !chosen)
@@ -200,55 +239,98 @@ static void tell_settings(struct survey *survey)
         tell_chosen(survey, chosen, folder);
     else if (!tell_folder(survey, folder) && !moved)
         text_append_format(&survey->text, "; %s", advice);
-    if ((chosen || moved) && count_vendors(loader->folder) > 0 &&
-        !(chosen && strncmp(chosen, loader->folder, strlen(loader->folder) - 1) == 0))
+    if (hides_usual_folder(loader))
         text_append_format(&survey->text,
                            "; without the setting, the loader would use the vendor files in %s",
                            loader->folder);
-    if (!loader->reads_filenames)
-        tell_ignored(survey, "OCL_ICD_FILENAMES");
-    if (!loader->reads_vendor_path)
-        tell_ignored(survey, "OPENCL_VENDOR_PATH");
+    tell_ignored_settings(survey);
+}
+
+/* With as many platforms as vendor files, no library is opened. */
+static void tell_broken_vendors(struct survey *survey, const char *folder)
+{
+    struct loaded_drivers working;
+    bool ends_in_slash = folder[strlen(folder) - 1] == '/';
+
+    if (count_vendors(folder) <= (int)loaded_drivers_find(&working) ||
+        (!ends_in_slash && !survey->loader->adds_slash))
+        return;
+    survey->working = &working;
+    /* The first pass only learns which libraries the platforms are in. */
+    for (int pass = 0; pass < 2; pass++) {
+        text_clear(&survey->text);
+        tell_vendor_files(survey, folder, ends_in_slash);
+        working.is_learning = false;
+    }
+    survey->working = NULL;
+}
+
+static void tell_settings_beside_platforms(struct survey *survey)
+{
+    const struct icd_loader *loader = survey->loader;
+    const char *chosen = chosen_vendors(loader), *moved = moved_folder(loader);
+    const char *folder = chosen ? chosen : moved ? moved : loader->folder;
+
+    if (loader->family == LOADER_UNKNOWN)
+        return;
+    if (is_folder(folder))
+        tell_broken_vendors(survey, folder);
+    if (hides_usual_folder(loader))
+        text_append_format(&survey->text, "%s%s is set to %s, in place of the vendor files in %s",
+                           survey->text.length ? "; " : "",
+                           chosen ? "OCL_ICD_VENDORS" : "OPENCL_VENDOR_PATH", folder,
+                           loader->folder);
+    tell_ignored_settings(survey);
 }
 
 /* Returns a malloc'd string, or NULL. */
-static char *find_reason(void)
+static char *run_survey(void (*tell)(struct survey *survey))
 {
-    struct survey *survey = malloc(sizeof *survey);
+    struct survey *survey = calloc(1, sizeof *survey);
 
     if (!survey)
         return NULL;
     survey->loader = icd_loader_identify();
     text_start(&survey->text, MESSAGE_LIMIT);
-    if (survey->loader->family != LOADER_UNKNOWN)
-        tell_settings(survey);
-    else
-        text_append_format(&survey->text,
-                           "urlast does not know where this ICD loader (%s) looks for drivers",
-                           *survey->loader->path ? survey->loader->path : "not identified");
+    tell(survey);
 
-    char *reason = strdup(survey->text.data);
+    char *reason = strdup(survey->text.data + strspn(survey->text.data, "; "));
 
     text_free(&survey->text);
     free(survey);
     return reason;
 }
 
-/* The reason is found once. A loader reads its settings once too, and dlopen is best kept to the
+/* A reason is found once. A loader reads its settings once too, and dlopen is best kept to the
  * first failure, just after the loader's own: later, another thread may be in a constructor that
  * holds the dynamic linker's lock and waits for this one. */
-void tell_why_no_platform(struct text *text)
+static void tell_once(struct text *text, const char *lead, char *_Atomic *known,
+                      void (*tell)(struct survey *survey))
 {
-    static char *_Atomic known;
-    char *reason = known, *earlier = NULL;
+    char *reason = *known, *earlier = NULL;
 
     if (!reason) {
-        reason = find_reason();
-        if (!atomic_compare_exchange_strong(&known, &earlier, reason)) {
+        reason = run_survey(tell);
+        if (!atomic_compare_exchange_strong(known, &earlier, reason)) {
             free(reason);
             reason = earlier;
         }
     }
-    text_append_format(text, "there is no OpenCL platform%s%s", reason ? ": " : "",
-                       reason ? reason : "");
+    if (reason && *reason)
+        text_append_format(text, "%s%s", lead, reason);
+}
+
+void tell_why_no_platform(struct text *text)
+{
+    static char *_Atomic known;
+
+    text_append_string(text, "there is no OpenCL platform");
+    tell_once(text, ": ", &known, tell_settings);
+}
+
+void tell_absent_vendors(struct text *text)
+{
+    static char *_Atomic known;
+
+    tell_once(text, "; ", &known, tell_settings_beside_platforms);
 }

@@ -3,7 +3,14 @@
 
 #include "explain/content.h"
 #include "explain/nearest.h"
-#include "explain/spirv.h"
+
+bool program_came_from(cl_program handle, const char *maker)
+{
+    struct tracked program;
+
+    return tracked_get(handle, KIND_PROGRAM, &program) && program.facts.command.call &&
+           strstr(program.facts.command.call, maker);
+}
 
 void explain_source(struct why *why, cl_uint count, const char **strings)
 {
@@ -51,7 +58,7 @@ void explain_binaries(struct why *why, const struct binaries *given)
         check_binary(why, given, i);
 }
 
-static void tell_device_lists(struct why *why, struct text *text, cl_device_info query)
+void tell_device_lists(struct why *why, struct text *text, cl_device_info query)
 {
     for (cl_uint i = 0; i < why->around->device_count; i++) {
         size_t size;
@@ -87,53 +94,12 @@ void explain_built_in_kernels(struct why *why, const char *kernel_names)
     text_free(&offered);
 }
 
-static bool check_il_support(struct why *why)
-{
-    struct text versions;
-
-    text_start(&versions, MESSAGE_LIMIT);
-    tell_device_lists(why, &versions, CL_DEVICE_IL_VERSION);
-
-    bool lacks_il = why->around->device_count && !versions.length;
-
-    if (lacks_il)
-        why_broken(why, CL_INVALID_OPERATION,
-                   "%s does not support SPIR-V or any other IL (CL_DEVICE_IL_VERSION is empty)",
-                   as_devices(why));
-    text_free(&versions);
-    return !lacks_il;
-}
-
-void explain_il(struct why *why, const void *il, size_t length)
-{
-    check_is_spirv(why, CL_INVALID_VALUE, "il", il, "length", length);
-    /* A driver that takes no IL has not failed for anything inside the module. */
-    if (check_il_support(why))
-        check_spirv(why, CL_INVALID_VALUE, "il", il, "length", length);
-}
-
 void explain_release_callback(struct why *why)
 {
-    if (why->around->device_count && device_version(why->around->devices[0]) != 220)
+    if (why->around->device_count && driver_device_version(why->around->devices[0]) != 220)
         why_suspect(why, CL_INVALID_OPERATION,
                     "%s does not support program release callbacks, which only OpenCL 2.2 requires",
                     as_devices(why));
-}
-
-void explain_specialization(struct why *why, cl_program handle, cl_uint spec_id)
-{
-    struct tracked program;
-
-    if (!tracked_get(handle, KIND_PROGRAM, &program))
-        return;
-    if (program.facts.command.call && !strstr(program.facts.command.call, "WithIL"))
-        why_broken(why, CL_INVALID_PROGRAM,
-                   "program came from %s, and only one from clCreateProgramWithIL (SPIR-V) has "
-                   "specialization constants",
-                   program.facts.command.call);
-    check_il_support(why);
-    why_suspect(why, CL_INVALID_SPEC_ID,
-                "the program's module has no specialization constant with spec_id %u", spec_id);
 }
 
 void explain_program_info(struct why *why, cl_program program, cl_uint name)

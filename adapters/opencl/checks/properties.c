@@ -54,6 +54,8 @@ static bool check_extension_key(struct why *why, int64_t code, uint64_t key, uin
 
 static bool report_key(struct why *why, const char *place, int64_t code, uint64_t key)
 {
+    const char *narrow = as_narrow_key(why, key);
+
     if (may_be_extension(key))
         return why_doubt(
             why, code,
@@ -61,7 +63,7 @@ static bool report_key(struct why *why, const char *place, int64_t code, uint64_
             place, as_constant(why, key));
     return why_broken(why, code, "%s is %s, which is not a valid property name here%s", place,
                       as_constant(why, key),
-                      key > UINT32_MAX ? " (does the list end with 0?)" : "");
+                      *narrow || key <= UINT32_MAX ? narrow : " (does the list end with 0?)");
 }
 
 static void check_other_key(struct why *why, const char *place, int64_t code, uint64_t key,
@@ -87,10 +89,19 @@ static void check_other_key(struct why *why, const char *place, int64_t code, ui
                            as_constant(why, rule->key));
 }
 
+static bool has_key(const void *list, size_t width, size_t end, uint64_t key)
+{
+    uint64_t earlier;
+
+    for (size_t i = 0; i < end; i += 2)
+        if (peek_property(&earlier, list, width, i) && earlier == key)
+            return true;
+    return false;
+}
+
 void check_properties(struct why *why, const char *name, const void *list, size_t width,
                       int64_t code, const struct property_rule *rules)
 {
-    unsigned seen = 0;
     uint64_t key, value;
 
     for (size_t i = 0; i < LONGEST_PROPERTY_LIST; i += 2) {
@@ -102,14 +113,12 @@ void check_properties(struct why *why, const char *name, const void *list, size_
 
         while (rule->key && rule->key != key)
             rule++;
-        if (!rule->key) {
-            check_other_key(why, phrase(why, "%s[%zu]", name, i), code, key, value, rules);
-            continue;
-        }
-        if (seen & 1U << (rule - rules))
+        if (has_key(list, width, i, key))
             why_broken(why, code, "%s has %s more than once (again at index %zu)", name,
                        as_constant(why, key), i);
-        seen |= 1U << (rule - rules);
-        *rule->value = value;
+        if (!rule->key)
+            check_other_key(why, phrase(why, "%s[%zu]", name, i), code, key, value, rules);
+        else
+            *rule->value = value;
     }
 }

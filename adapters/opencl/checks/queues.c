@@ -32,6 +32,17 @@ void explain_queue_flags(struct why *why, cl_command_queue_properties flags)
     check_queue_flags(why, flags);
 }
 
+static void check_no_hints(struct why *why, const cl_queue_properties *properties)
+{
+    cl_queue_properties key;
+
+    for (size_t i = 0; i < LONGEST_LIST && PEEK_ELEMENT(&key, properties, i) && key; i += 2)
+        if (key == CL_QUEUE_PRIORITY_KHR || key == CL_QUEUE_THROTTLE_KHR)
+            why_broken(why, CL_INVALID_QUEUE_PROPERTIES,
+                       "%s is only for host queues, and this one has CL_QUEUE_ON_DEVICE",
+                       as_constant(why, key));
+}
+
 void explain_queue_properties(struct why *why, const cl_queue_properties *properties)
 {
     const uint64_t absent = UINT64_MAX;
@@ -43,6 +54,8 @@ void explain_queue_properties(struct why *why, const cl_queue_properties *proper
                      rules);
     check_flags(why, "CL_QUEUE_PROPERTIES", FLAGS_QUEUE, flags);
     check_queue_flags(why, flags);
+    if (flags & CL_QUEUE_ON_DEVICE)
+        check_no_hints(why, properties);
     if (size == absent)
         return;
     if (!(flags & CL_QUEUE_ON_DEVICE))
@@ -55,6 +68,19 @@ static bool is_host_queue(cl_command_queue queue)
 {
     return queue && !(ASK(cl_bitfield, clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES) &
                       CL_QUEUE_ON_DEVICE);
+}
+
+void check_host_queue(struct why *why)
+{
+    const char *name = why->call->name;
+    bool needs_host_queue = strncmp(name, "clEnqueue", strlen("clEnqueue")) == 0 ||
+                            strcmp(name, "clFinish") == 0 || strcmp(name, "clFlush") == 0;
+    cl_command_queue queue = if_live(why->around->queue, KIND_QUEUE);
+
+    if (why->code == CL_INVALID_COMMAND_QUEUE && needs_host_queue && queue && !is_host_queue(queue))
+        why_broken(why, why->code,
+                   "command_queue is a device queue (CL_QUEUE_ON_DEVICE), which only kernels can "
+                   "use; this call needs a host queue");
 }
 
 void explain_default_queue(struct why *why, cl_command_queue command_queue)

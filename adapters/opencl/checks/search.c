@@ -195,13 +195,15 @@ static void check_memory_already_in_use(struct why *why)
 
 static void run_checks(struct why *why)
 {
-    static void (*const checks[])(struct why *) = {check_platforms, check_handles, check_parameters,
+    static void (*const checks[])(struct why *) = {check_platforms,    check_handles,
+                                                   check_host_queue,   check_parameters,
                                                    why_check_function, check_memory_already_in_use};
 
     find_devices(why);
     set_aside_released_devices(why);
     for (size_t i = 0; i < COUNT(checks) && why->rank != RANK_PROVEN; i++)
         checks[i](why);
+    remark_on_narrow_arrays(why);
 }
 
 static void search(struct why *why)

@@ -9,6 +9,7 @@ static const struct {
     const char *calls; /* the start of their names */
     cl_int specified, given;
 } substitutes[] = {
+    {"clCreateCommandQueue", CL_INVALID_VALUE, CL_INVALID_QUEUE_PROPERTIES},
     {"clCreateImage", CL_INVALID_IMAGE_SIZE, CL_INVALID_OPERATION},
     {"clCreateImage", CL_IMAGE_FORMAT_NOT_SUPPORTED, CL_INVALID_OPERATION},
     {"clCreateImage", CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, CL_INVALID_OPERATION},
@@ -16,6 +17,8 @@ static const struct {
     {"clCreateProgramWithIL", CL_INVALID_OPERATION, CL_INVALID_VALUE},
     {"clEnqueueMap", CL_INVALID_OPERATION, CL_INVALID_VALUE},
     {"clGetDeviceIDs", CL_INVALID_DEVICE_TYPE, CL_DEVICE_NOT_FOUND},
+    {"clGetKernel", CL_INVALID_DEVICE, CL_INVALID_KERNEL},
+    {"clGetKernel", CL_INVALID_PROGRAM_EXECUTABLE, CL_INVALID_KERNEL},
     {"clGetProgram", CL_INVALID_PROGRAM_EXECUTABLE, CL_INVALID_PROGRAM},
     {"clSetKernelArg", CL_INVALID_ARG_VALUE, CL_INVALID_SAMPLER},
 };

@@ -24,8 +24,12 @@ const char *as_flags(struct why *why, enum flag_set set, uint64_t flags)
 const char *as_device(struct why *why, cl_device_id device)
 {
     char name[PHRASE_SIZE] = "";
+    struct tracked known;
 
     driver->clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name - 1, name, NULL);
+    /* Sub-devices have their parent's name. */
+    if (tracked_recall(device, KIND_DEVICE, &known) && known.parent)
+        return phrase(why, "sub-device '%.200s' (%p)", name, (void *)device);
     return phrase(why, "device '%.200s'", name);
 }
 
@@ -35,18 +39,24 @@ const char *as_devices(struct why *why)
                                           : why->around->devices_name;
 }
 
+size_t count_of_sizes(const struct call *call, const struct parameter *parameter)
+{
+    uint64_t count = parameter->role == ROLE_TRIPLE ? 3 : 0;
+
+    if (parameter->role == ROLE_RANGE)
+        count = call_value(call, call_find_role(call, ROLE_WORK_DIM));
+    return count <= 3 ? (size_t)count : 0;
+}
+
 /* Returns false if the sizes cannot be read. */
 static bool tell_sizes(struct why *why, struct text *text, const struct parameter *parameter)
 {
     size_t sizes[3];
-    uint64_t count = parameter->role == ROLE_RANGE
-                         ? call_value(why->call, call_find_role(why->call, ROLE_WORK_DIM))
-                         : COUNT(sizes);
+    size_t count = count_of_sizes(why->call, parameter);
 
-    if (count < 1 || count > COUNT(sizes) ||
-        !peek(sizes, call_address(why->call, parameter), (size_t)count * sizeof *sizes))
+    if (!count || !peek(sizes, call_address(why->call, parameter), count * sizeof *sizes))
         return false;
-    text_append_format(text, "{%s}", as_sizes(why, sizes, (size_t)count, ", "));
+    text_append_format(text, "{%s}", as_sizes(why, sizes, count, ", "));
     return true;
 }
 

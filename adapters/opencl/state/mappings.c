@@ -1,5 +1,7 @@
 #include "mappings.h"
 
+#include "explain/ranges.h"
+
 /* Needs the lock. A mapping has a reference for each time that its pointer was given out. */
 static void add_mapping(struct object *memory, const void *pointer, const struct mapping *added)
 {
@@ -40,6 +42,21 @@ void track_unmap(cl_mem handle, const void *pointer)
     if (memory && mapping && mapping->parent.target == memory) {
         facts_of(memory)->unmapped = disguise_pointer(pointer);
         objects_release(mapping);
+    }
+    objects_unlock();
+}
+
+void track_svm_map(const void *pointer, bool is_map)
+{
+    objects_lock();
+
+    struct facts *allocation = facts_of(ranges_find((uintptr_t)pointer));
+
+    if (allocation && is_map) {
+        allocation->maps++;
+        allocation->last_mapped = disguise_pointer(pointer);
+    } else if (allocation && allocation->maps && --allocation->maps) {
+        allocation->last_mapped = disguise_pointer(NULL);
     }
     objects_unlock();
 }

@@ -6,5 +6,7 @@
 
 void track_map(cl_mem handle, const void *pointer, struct mapping added);
 void track_unmap(cl_mem handle, const void *pointer);
+/* `is_map` is false for an unmap. */
+void track_svm_map(const void *pointer, bool is_map);
 
 #endif

@@ -44,6 +44,7 @@ struct facts {
     cl_int status; /* that a user event was given */
     /* The references that waiters have to an event, or the number of waiters on a queue. */
     cl_uint holds;
+    cl_uint maps; /* of an allocation, that are not yet unmapped */
     struct disguised platform, context;
     struct disguised device; /* of a queue, or of a command buffer's queue */
     struct waiter *waiters;  /* of a user event, or of a queue once their user event has failed */
@@ -58,9 +59,12 @@ struct facts {
         struct identity gate;              /* a user event that an event's command waits for */
         uint64_t started_at;               /* of a platform; see startup.c */
         struct {
-            size_t size;               /* of an allocation, or a buffer with memory of its own */
-            struct disguised unmapped; /* the pointer that a memory object last gave up */
-            struct disguised host;     /* the memory that a buffer uses, if it is the program's */
+            size_t size; /* of an allocation, or a buffer with memory of its own */
+            union {
+                struct disguised unmapped;    /* the pointer that a memory object last gave up */
+                struct disguised last_mapped; /* in an allocation; NULL if it is not known */
+            };
+            struct disguised host; /* the memory that a buffer uses, if it is the program's */
         };
     };
     /* The call that made it, with the name if it is a kernel or a launch. For a queue: the last
