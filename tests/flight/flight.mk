@@ -14,6 +14,20 @@ $(eval $(call suite,flight,tests/flight/hooked.c $(FLIGHT_SUPPORT)))
 $(BUILD)/tests/flight: private PART_LIBS += -ljansson
 test-flight: $(BUILD)/tests/hooked-mishaps
 
+ifneq ($(HAVE_OPENCL),)
+$(BUILD)/tests/opencl-mishaps: private PART_LIBS += -lOpenCL
+$(BUILD)/tests/opencl-mishaps: $(call objects,$(wildcard tests/flight/programs/opencl_*.c)) $(CORE)
+	$(link_program)
+$(BUILD)/tests/crash-layer.so: $(call objects,tests/flight/programs/crash_layer.c)
+	$(link_library)
+
+# Its programs read the record while other threads write it, as a crash handler does.
+PLAIN_TESTS += flight-opencl
+$(eval $(call suite,flight-opencl,tests/flight/opencl.c $(FLIGHT_SUPPORT)))
+$(BUILD)/tests/flight-opencl: private PART_LIBS += -ljansson
+test-flight-opencl: $(BUILD)/tests/opencl-mishaps $(BUILD)/tests/crash-layer.so
+endif
+
 FUZZERS += flight_record
 FUZZ_SOURCES_flight_record := tests/fuzz/flight_record.c $(filter-out %/main.c,$(TOOL_SOURCES))
 FUZZ_LIBS_flight_record := $(TOOL_LIBS)

@@ -1,0 +1,167 @@
+/* OpenCL's crashes, hangs and leaks as `urlast run` tells them, on PoCL. */
+#include "mishap.h"
+
+#include <signal.h>
+
+static struct outcome act_with(const char *variables, const char *options, const char *name)
+{
+    return run("%s OCL_ICD_VENDORS=pocl.icd OPENCL_LAYERS=%s exec %s run %s -- %s %s", variables,
+               build_path("tests/crash-layer.so"), URLAST, options,
+               build_path("tests/opencl-mishaps"), name);
+}
+
+static struct outcome act(const char *name)
+{
+    return act_with("", "", name);
+}
+
+static const char *const doubts[][2] = {
+    {"released_twice", "memobj is a buffer of 4099 bytes that was already released at"},
+    {"released_event_in_wait_list", "event_wait_list[0] is an event that was released at"},
+    {"event_for_list", "event_list is the handle of an event itself"},
+    {"context_for_queue", "command_queue is a context, not a queue"},
+    {"argument_died", "argument 0 (cells) of 'stamp' is a buffer of 77 bytes that was released"},
+    {"argument_of_clone_died", "argument 0 (cells) of 'stamp' is a buffer of 77 bytes that was"},
+    {"host_pointer_set_again", "argument 0 (cells) of 'stamp' is 0x"},
+    {"handle_for_its_address", "argument 0 (cells) of 'stamp' was set from the handle of a buffer"},
+    {"number_for_its_address", "arg_value is 5, which is no address"},
+    {"buffer_for_image", "argument 0 (photo) of 'look' is a buffer of 4099 bytes, not an image"},
+    {"block_by_plain_call",
+     "argument 0 (cells) of 'stamp' is an SVM or USM block of 4099 bytes, but"},
+    {"too_much_local_memory", "'share' needs 1073741824 bytes of local memory, more than"},
+    {"block_freed_twice",
+     "svm_pointer is an SVM or USM block of 4099 bytes that was already freed"},
+    {"block_freed_under_launch",
+     "argument 0 (cells) of 'stamp' is 128 bytes into an SVM or USM block"},
+    {"host_memory_gone_under_write", "its host memory (4099 bytes at"},
+    {"host_memory_gone_under_buffer", "its host memory (1048576 bytes at"},
+    {"host_array_too_short", "ptr must point to 1048576 bytes of host memory, but the last"},
+    {"text_for_its_array", "strings must be an array of pointers"},
+    {"bytes_for_binaries", "for CL_PROGRAM_BINARIES, param_value must be an array of pointers"},
+};
+
+TEST_EACH(mistake_is_the_one_doubt, COUNT(doubts))
+{
+    struct outcome outcome = act(doubts[_i][0]);
+
+    ck_assert_int_eq(outcome.status, 128 + SIGSEGV);
+    assert_contains(outcome.err, format("doubt: %s", doubts[_i][1]));
+    ck_assert_msg(count_of(outcome.err, "doubt: ") == 1, "%s", outcome.err);
+}
+END_TEST
+
+TEST(released_object_has_both_its_sites)
+{
+    char *said = act("released_twice").err;
+
+    assert_contains(said, format("%s, made at new_buffer", site_of("opencl_crashes.c", "release")));
+    assert_contains(said, site_of("opencl_stage.c", "buffer"));
+}
+END_TEST
+
+TEST(dead_argument_is_found_without_details_of_arguments)
+{
+    assert_contains(act_with("BUILD_OPTIONS=-w", "", "argument_died").err,
+                    "of 'stamp' is a buffer of 77 bytes that was released");
+}
+END_TEST
+
+TEST(sound_launch_is_told_with_no_doubt)
+{
+    char *said = act("unfinished_launch").err;
+
+    assert_contains(said, "unfinished: clEnqueueNDRangeKernel of kernel 'stamp', global size 64, "
+                          "local size 8, at launch");
+    assert_contains(said, "argument 0 (cells) of 'stamp' is a buffer of 777 bytes");
+    assert_contains(said, "no thread was in a backend's call");
+    assert_lacks(said, "doubt");
+    said = act("refused_argument").err;
+    assert_contains(said, "argument 0 (cells) of 'stamp' is a buffer of 4099 bytes");
+    assert_lacks(said, "doubt");
+}
+END_TEST
+
+TEST(commands_that_are_not_shown_are_counted)
+{
+    char *said = act("many_launches").err;
+
+    ck_assert_uint_eq(count_of(said, "unfinished: "), 8);
+    assert_contains(said, "992 more commands");
+}
+END_TEST
+
+static const char *const endings[] = {"finish", "blocking_read", "later_marker", "polling"};
+
+TEST_EACH(command_that_was_seen_to_end_is_not_blamed, COUNT(endings))
+{
+    struct outcome outcome = act(format("ended_by_%s", endings[_i]));
+
+    ck_assert_int_eq(outcome.status, 128 + SIGSEGV);
+    ck_assert_str_eq(outcome.err, "");
+}
+END_TEST
+
+TEST(commands_end_through_callbacks_and_wait_lists)
+{
+    assert_lacks(act("ended_by_callback").err, "unfinished");
+    ck_assert_str_eq(act("ended_through_other_queues").err, "");
+
+    char *said = act("only_one_ended_out_of_order").err;
+
+    assert_contains(said, "unfinished: clEnqueueWriteBuffer of 55 bytes");
+    assert_lacks(said, "stamp");
+}
+END_TEST
+
+static const char *const hangs[][2] = {
+    {"gate_behind_another_queue", "awaits: clEnqueueNDRangeKernel, which waits for a user event "
+                                  "that has not been set, made at new_gate"},
+    {"gate_released", "it can never be set, since it was released at gate_released"},
+    {"gate_of_blocking_read", "awaits: a user event that has not been set, made at new_gate"},
+    {"wait_in_callback", "awaits: the driver, from inside a callback"},
+    {"queue_of_parent", "awaits: a queue from before a fork, made at new_queue"},
+    {"endless_kernel", "awaits: kernel 'spin' from launch"},
+};
+
+TEST_EACH(hang_says_what_is_awaited, COUNT(hangs))
+{
+    char *said = act(hangs[_i][0]).err;
+
+    assert_contains(said, "died of SIGTERM");
+    assert_contains(said, hangs[_i][1]);
+    assert_lacks(said, "doubt");
+}
+END_TEST
+
+TEST(leaks_are_listed_by_site_largest_first)
+{
+    struct outcome outcome =
+        act_with("", format("--leaks --json %s", scratch_path("out")), "leaks");
+    json_t *leaks = read_json_lines(scratch_path("out"));
+
+    ck_assert_int_eq(outcome.status, 0);
+    assert_contains(outcome.err, "urlast: 5 objects (6300 bytes) still alive at exit\n"
+                                 "  4 buffers (5300 bytes) from clCreateBuffer at new_buffer");
+    assert_contains(outcome.err, site_of("opencl_waits.c", "block"));
+    ck_assert_uint_eq(json_array_size(leaks), 2);
+    ck_assert_str_eq(json_text(json_array_get(leaks, 1), "kind"), "leak");
+    ck_assert_str_eq(json_text(json_array_get(leaks, 1), "call"), "clSVMAlloc");
+    ck_assert_int_eq(json_integer_value(json_object_get(json_array_get(leaks, 1), "bytes")), 1000);
+}
+END_TEST
+
+TEST(leaks_are_quiet_unless_asked_for_and_there)
+{
+    ck_assert_str_eq(act("leaks").err, "");
+    ck_assert_str_eq(act_with("", "--leaks", "no_leaks").err, "");
+}
+END_TEST
+
+TEST(lack_of_memory_says_what_is_alive_and_where_it_was_made)
+{
+    char *said = act("fills_memory").err;
+
+    assert_contains(said, "; alive: 1 context, 1 queue, 2 buffers (700 bytes)\n");
+    assert_contains(said, "  alive: 2 buffers (700 bytes) from clCreateBuffer at new_buffer");
+}
+END_TEST

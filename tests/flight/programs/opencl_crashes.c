@@ -1,0 +1,227 @@
+/* Mistakes that a driver may crash on. */
+#include "opencl_stage.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+static void set(cl_kernel kernel, cl_uint index, const void *handle)
+{
+    clSetKernelArg(kernel, index, sizeof handle, &handle);
+}
+
+ACT(released_twice)
+{
+    cl_mem buffer = new_buffer(SMALL);
+
+    clReleaseMemObject(buffer); /* mark: release */
+    crash_in("clReleaseMemObject");
+    clReleaseMemObject(buffer);
+}
+
+ACT(released_event_in_wait_list)
+{
+    cl_event gate = new_gate();
+    cl_mem buffer = new_buffer(SMALL);
+
+    clSetUserEventStatus(gate, CL_COMPLETE);
+    clReleaseEvent(gate);
+    crash_in("clEnqueueReadBuffer");
+    clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, 1, host, 1, &gate, NULL);
+}
+
+ACT(event_for_list)
+{
+    cl_event gate = new_gate();
+
+    crash_in("clWaitForEvents");
+    clWaitForEvents(1, (const cl_event *)gate);
+}
+
+ACT(context_for_queue)
+{
+    cl_mem buffer = new_buffer(SMALL);
+
+    crash_in("clEnqueueReadBuffer");
+    clEnqueueReadBuffer((cl_command_queue)context, buffer, CL_TRUE, 0, 1, host, 0, NULL, NULL);
+}
+
+ACT(argument_died)
+{
+    cl_kernel kernel = ready_kernel();
+    cl_mem buffer = new_buffer(77);
+
+    set(kernel, 0, buffer);
+    clReleaseMemObject(buffer);
+    crash_in("clEnqueueNDRangeKernel");
+    launch(queue, kernel, NULL);
+}
+
+ACT(argument_of_clone_died)
+{
+    cl_kernel kernel = ready_kernel();
+    cl_mem buffer = new_buffer(77);
+
+    set(kernel, 0, buffer);
+    kernel = clCloneKernel(kernel, NULL);
+    clReleaseMemObject(buffer);
+    crash_in("clEnqueueNDRangeKernel");
+    launch(queue, kernel, NULL);
+}
+
+ACT(host_pointer_set_again)
+{
+    cl_kernel kernel = new_kernel("stamp");
+
+    set(kernel, 0, new_buffer(SMALL));
+    crash_in("clSetKernelArg");
+    set(kernel, 0, host);
+}
+
+ACT(handle_for_its_address)
+{
+    cl_kernel kernel = new_kernel("stamp");
+    cl_mem buffer = new_buffer(SMALL);
+
+    crash_in("clSetKernelArg");
+    clSetKernelArg(kernel, 0, sizeof buffer, buffer);
+}
+
+ACT(number_for_its_address)
+{
+    cl_kernel kernel = new_kernel("stamp");
+
+    crash_in("clSetKernelArg");
+    clSetKernelArg(kernel, 1, sizeof(cl_long), (const void *)5);
+}
+
+ACT(buffer_for_image)
+{
+    cl_kernel kernel = new_kernel("look");
+    cl_mem buffer = new_buffer(SMALL);
+
+    crash_in("clSetKernelArg");
+    set(kernel, 0, buffer);
+}
+
+ACT(block_by_plain_call)
+{
+    cl_kernel kernel = new_kernel("stamp");
+    void *block = clSVMAlloc(context, 0, SMALL, 0);
+
+    crash_in("clSetKernelArg");
+    set(kernel, 0, block);
+}
+
+ACT(too_much_local_memory)
+{
+    cl_kernel kernel = new_kernel("share");
+
+    clSetKernelArg(kernel, 0, 1 << 30, NULL);
+    crash_in("clEnqueueNDRangeKernel");
+    launch(queue, kernel, NULL);
+}
+
+ACT(block_freed_twice)
+{
+    void *block = clSVMAlloc(context, 0, SMALL, 0);
+
+    clSVMFree(context, block);
+    crash_in("clSVMFree");
+    clSVMFree(context, block);
+}
+
+ACT(block_freed_under_launch)
+{
+    cl_kernel kernel = ready_kernel();
+    char *block = clSVMAlloc(context, 0, SMALL, 0);
+
+    clSetKernelArgSVMPointer(kernel, 0, block);
+    clSetKernelArgSVMPointer(kernel, 0, block + 128);
+    launch(queue, kernel, new_gate());
+    clSVMFree(context, block);
+    crash_here();
+}
+
+ACT(host_memory_gone_under_write)
+{
+    void *pages = new_pages(SMALL);
+    cl_event gate = new_gate();
+
+    clEnqueueWriteBuffer(queue, new_buffer(SMALL), CL_FALSE, 0, SMALL, pages, 1, &gate, NULL);
+    mprotect(pages, SMALL, PROT_NONE);
+    crash_in("clSetUserEventStatus");
+    clSetUserEventStatus(gate, CL_COMPLETE);
+}
+
+ACT(host_memory_gone_under_buffer)
+{
+    void *pages = new_pages(LARGE);
+    cl_kernel kernel = ready_kernel();
+    cl_event gate = new_gate();
+
+    set(kernel, 0, clCreateBuffer(context, CL_MEM_USE_HOST_PTR, LARGE, pages, NULL));
+    launch(queue, kernel, gate);
+    mprotect(pages, LARGE, PROT_NONE);
+    crash_in("clSetUserEventStatus");
+    clSetUserEventStatus(gate, CL_COMPLETE);
+}
+
+ACT(host_array_too_short)
+{
+    char *pages = new_pages(LARGE);
+    cl_mem buffer = new_buffer(LARGE);
+
+    mprotect(pages + LARGE / 2, LARGE / 2, PROT_NONE);
+    crash_in("clEnqueueReadBuffer");
+    clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, LARGE, pages, 0, NULL, NULL);
+}
+
+ACT(text_for_its_array)
+{
+    crash_in("clCreateProgramWithSource");
+    clCreateProgramWithSource(context, 1, (const char **)strdup("kernel void f() {}"), NULL, NULL);
+}
+
+ACT(bytes_for_binaries)
+{
+    cl_program program;
+
+    clGetKernelInfo(new_kernel("stamp"), CL_KERNEL_PROGRAM, sizeof program, &program, NULL);
+    crash_in("clGetProgramInfo");
+    clGetProgramInfo(program, CL_PROGRAM_BINARIES, SMALL, memset(host, 'A', SMALL), NULL);
+}
+
+/* ---- These have no mistake ---- */
+
+ACT(unfinished_launch)
+{
+    cl_kernel kernel = ready_kernel();
+    cl_mem buffer = new_buffer(777);
+
+    set(kernel, 0, buffer);
+    launch(queue, kernel, new_gate());
+    /* The launch keeps both alive. */
+    clReleaseMemObject(buffer);
+    clReleaseKernel(kernel);
+    crash_here();
+}
+
+ACT(refused_argument)
+{
+    cl_kernel kernel = ready_kernel();
+
+    clSetKernelArg(kernel, 0, 3, host);
+    crash_in("clEnqueueNDRangeKernel");
+    launch(queue, kernel, NULL);
+}
+
+ACT(many_launches)
+{
+    cl_kernel kernel = ready_kernel();
+    cl_event gate = new_gate();
+
+    for (int i = 0; i < 1000; i++)
+        clReleaseEvent(launch(queue, kernel, gate));
+    crash_here();
+}

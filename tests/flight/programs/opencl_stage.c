@@ -1,0 +1,138 @@
+#include "opencl_stage.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+#include <urlast/urlast.h>
+
+static const char source[] =
+    "kernel void stamp(global int *cells, long step) { cells[get_global_id(0)] = step; }\n"
+    "kernel void look(read_only image2d_t photo, global int *out) { *out = 1; }\n"
+    "kernel void spin(volatile global int *flag) { while (*flag == 0) {} }\n"
+    "kernel void share(local int *tile) { tile[0] = 1; }\n";
+
+cl_device_id device;
+cl_context context;
+cl_command_queue queue;
+char host[SMALL];
+
+static struct act {
+    const char *name;
+    void (*run)(void);
+} acts[64];
+static size_t act_count;
+
+void stage_add(const char *name, void (*run)(void))
+{
+    acts[act_count++] = (struct act){name, run};
+}
+
+cl_mem new_buffer(size_t size)
+{
+    return clCreateBuffer(context, 0, size, NULL, NULL); /* mark: buffer */
+}
+
+cl_command_queue new_queue(cl_command_queue_properties properties)
+{
+    return clCreateCommandQueueWithProperties(
+        context, device, (cl_queue_properties[]){CL_QUEUE_PROPERTIES, properties, 0}, NULL);
+}
+
+cl_event new_gate(void)
+{
+    return clCreateUserEvent(context, NULL); /* mark: gate */
+}
+
+cl_kernel new_kernel(const char *name)
+{
+    cl_program program =
+        clCreateProgramWithSource(context, 1, (const char *[]){source}, NULL, NULL);
+
+    clBuildProgram(program, 0, NULL, getenv("BUILD_OPTIONS"), NULL, NULL);
+
+    cl_kernel kernel = clCreateKernel(program, name, NULL);
+
+    clReleaseProgram(program);
+    return kernel;
+}
+
+cl_kernel ready_kernel(void)
+{
+    cl_kernel kernel = new_kernel("stamp");
+
+    clSetKernelArg(kernel, 0, sizeof(cl_mem), &(cl_mem){new_buffer(SMALL)});
+    clSetKernelArg(kernel, 1, sizeof(cl_long), &(cl_long){1});
+    return kernel;
+}
+
+cl_event launch(cl_command_queue on, cl_kernel kernel, cl_event after)
+{
+    const size_t global = 64, local = 8;
+    cl_event event = NULL;
+
+    clEnqueueNDRangeKernel(on, kernel, 1, NULL, &global, &local, after != NULL,
+                           after ? &after : NULL, &event);
+    return event;
+}
+
+void *new_pages(size_t size)
+{
+    return mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+}
+
+void crash_in(const char *function)
+{
+    setenv("CRASH_IN", function, 1);
+}
+
+void crash_here(void)
+{
+    signal(SIGSEGV, SIG_DFL);
+    raise(SIGSEGV);
+}
+
+static void *watch_record(void *text)
+{
+    static char record[1 << 14];
+    int file = memfd_create("record", 0);
+
+    while (!strstr(record, text)) {
+        usleep(1000);
+        lseek(file, 0, SEEK_SET);
+        urWriteFlightRecord(file);
+        if (pread(file, record, sizeof record - 1, 0) < 0)
+            abort();
+    }
+    signal(SIGTERM, SIG_DFL);
+    raise(SIGTERM);
+    return NULL;
+}
+
+void end_once_recorded(const char *text)
+{
+    pthread_t thread;
+
+    alarm(60);
+    pthread_create(&thread, NULL, watch_record, (void *)text);
+}
+
+int main(int argc, char **argv)
+{
+    cl_platform_id platform;
+
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    clGetPlatformIDs(1, &platform, NULL);
+    clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL);
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+    queue = new_queue(0);
+    for (size_t i = 0; argc > 1 && i < act_count; i++)
+        if (strcmp(argv[1], acts[i].name) == 0) {
+            acts[i].run();
+            return EXIT_SUCCESS;
+        }
+    return EXIT_FAILURE;
+}

@@ -1,0 +1,181 @@
+/* Ways to learn that a command has ended, waits that never end, and objects that are kept. */
+#include "opencl_stage.h"
+
+#include <semaphore.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+ACT(ended_by_finish)
+{
+    launch(queue, ready_kernel(), NULL);
+    clFinish(queue);
+    crash_here();
+}
+
+ACT(ended_by_blocking_read)
+{
+    launch(queue, ready_kernel(), NULL);
+    clEnqueueReadBuffer(queue, new_buffer(SMALL), CL_TRUE, 0, 1, host, 0, NULL, NULL);
+    crash_here();
+}
+
+ACT(ended_by_later_marker)
+{
+    cl_event marker;
+
+    launch(queue, ready_kernel(), NULL);
+    clEnqueueMarkerWithWaitList(queue, 0, NULL, &marker);
+    clWaitForEvents(1, &marker);
+    crash_here();
+}
+
+ACT(ended_by_polling)
+{
+    cl_event event = launch(queue, ready_kernel(), NULL);
+
+    clFlush(queue);
+    for (cl_int status = CL_QUEUED; status != CL_COMPLETE; usleep(100))
+        clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+    crash_here();
+}
+
+static void CL_CALLBACK post(cl_event event, cl_int status, void *semaphore)
+{
+    (void)event, (void)status;
+    sem_post(semaphore);
+}
+
+ACT(ended_by_callback)
+{
+    static sem_t done;
+
+    sem_init(&done, 0, 0);
+    clSetEventCallback(launch(queue, ready_kernel(), NULL), CL_COMPLETE, post, &done);
+    clFlush(queue);
+    sem_wait(&done);
+    crash_here();
+}
+
+ACT(ended_through_other_queues)
+{
+    cl_kernel kernel = ready_kernel();
+    cl_command_queue middle = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE),
+                     last = new_queue(0);
+
+    launch(queue, kernel, NULL);
+    launch(last, kernel, launch(middle, kernel, launch(queue, kernel, NULL)));
+    clFlush(queue);
+    clFlush(middle);
+    clFinish(last);
+    crash_here();
+}
+
+ACT(only_one_ended_out_of_order)
+{
+    cl_command_queue unordered = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    cl_event gate = new_gate();
+
+    clEnqueueWriteBuffer(unordered, new_buffer(SMALL), CL_FALSE, 0, 55, host, 1, &gate, NULL);
+    clWaitForEvents(1, &(cl_event){launch(unordered, ready_kernel(), NULL)});
+    crash_here();
+}
+
+ACT(gate_behind_another_queue)
+{
+    cl_kernel kernel = ready_kernel();
+    cl_event last = launch(new_queue(0), kernel, launch(queue, kernel, new_gate()));
+
+    end_once_recorded("which waits for a user event");
+    clWaitForEvents(1, &last);
+}
+
+ACT(gate_released)
+{
+    cl_event gate = new_gate();
+
+    launch(queue, ready_kernel(), gate);
+    clReleaseEvent(gate);
+    end_once_recorded("was in clFinish");
+    clFinish(queue);
+}
+
+ACT(gate_of_blocking_read)
+{
+    cl_event gate = new_gate();
+
+    end_once_recorded("awaits");
+    clEnqueueReadBuffer(queue, new_buffer(SMALL), CL_TRUE, 0, 1, host, 1, &gate, NULL);
+}
+
+static void CL_CALLBACK drain(cl_event event, cl_int status, void *unused)
+{
+    cl_event gate = new_gate();
+
+    (void)status, (void)unused;
+    clWaitForEvents(2, (cl_event[]){event, gate});
+}
+
+/* The callback may use its event, which the program has released. */
+ACT(wait_in_callback)
+{
+    cl_event gate = new_gate(), event = launch(queue, ready_kernel(), gate);
+
+    clSetEventCallback(event, CL_COMPLETE, drain, NULL);
+    clReleaseEvent(event);
+    end_once_recorded("from inside a callback");
+    clSetUserEventStatus(gate, CL_COMPLETE);
+    pause();
+}
+
+ACT(queue_of_parent)
+{
+    cl_mem buffer = new_buffer(SMALL);
+
+    if (fork() == 0) {
+        end_once_recorded("awaits");
+        clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, 1, host, 0, NULL, NULL);
+    }
+    wait(NULL);
+}
+
+ACT(endless_kernel)
+{
+    cl_kernel kernel = new_kernel("spin");
+    cl_mem flag = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, SMALL, host, NULL);
+
+    clSetKernelArg(kernel, 0, sizeof flag, &flag);
+    launch(queue, kernel, NULL);
+    end_once_recorded("awaits");
+    clFinish(queue);
+}
+
+ACT(leaks)
+{
+    for (int i = 0; i < 3; i++)
+        new_buffer(100);
+    new_buffer(5000);
+    clSVMAlloc(context, 0, 1000, 0); /* mark: block */
+    clReleaseMemObject(new_buffer(LARGE));
+    clReleaseCommandQueue(queue);
+    clReleaseContext(context);
+}
+
+ACT(no_leaks)
+{
+    cl_mem buffer = new_buffer(SMALL);
+
+    clRetainMemObject(buffer);
+    clReleaseMemObject(buffer);
+    clReleaseMemObject(buffer);
+    clReleaseCommandQueue(queue);
+    clReleaseContext(context);
+}
+
+ACT(fills_memory)
+{
+    new_buffer(300);
+    new_buffer(400);
+    setenv("NO_MEMORY", "1", 1);
+    new_buffer(500);
+}
