@@ -169,6 +169,13 @@ static void note_end(struct object *object)
     __atomic_store_n(&mark->entry->ended, entries_tick(), __ATOMIC_RELEASE);
 }
 
+static void note_hold(struct object *object)
+{
+    if (object->census.entry)
+        object->census.entry->let_go = (uint32_t)entries_tick();
+    census_flag(object, FLIGHT_LET_GO, !object->references && !object->uncounted);
+}
+
 static void follow_object(struct object *object)
 {
     /* One that is leaving the table was not visited after the fork, and has no entry to end. */
@@ -178,7 +185,9 @@ static void follow_object(struct object *object)
         object->census.flags |= FLIGHT_INHERITED;
     count_held(object, object->listed && object->references && !object->permanent &&
                            !(object->census.flags & FLIGHT_UNCOUNTED));
-    if (!object->listed && has_entry)
+    if (has_entry && object->listed)
+        note_hold(object);
+    else if (has_entry)
         note_end(object);
     if (!object->listed)
         object->census.site = NULL;
@@ -258,8 +267,28 @@ void census_release(struct object *object, const struct call *call)
 {
     struct flight_object *entry = entry_of(object);
 
-    if (entry && object->references <= 1)
+    if (entry && object->references == 1)
         entries_note_code(entry->released_at = (uintptr_t)call->caller);
+}
+
+void census_extra_release(const struct flight_object *released, const struct call *call)
+{
+    enum { MOST_KEPT = 4 };
+    static size_t count;
+
+    if (!released || released->flags & FLIGHT_UNCOUNTED || count == MOST_KEPT)
+        return;
+
+    struct flight_extra_release *entry = entries_take_new(FLIGHT_EXTRA_RELEASE, sizeof *entry);
+
+    if (!entry)
+        return;
+    count++;
+    entry->kind = released->kind;
+    entry->last_release_at = released->released_at;
+    entry->made_at = released->made_at;
+    entries_note_code(entry->at = (uintptr_t)call->caller);
+    flight_publish(&entry->head, FLIGHT_EXTRA_RELEASE);
 }
 
 uintptr_t census_made_at(const struct object *object)

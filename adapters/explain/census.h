@@ -26,6 +26,10 @@ void census_flag(struct object *object, unsigned flag, bool is_set);
 /* Call it just before objects_release or objects_remove. */
 void census_release(struct object *object, const struct call *call);
 
+/* For a release that succeeded although the program held no reference, and that may make the driver
+ * crash much later. `released` is the object's entry, or NULL. Only the first few are kept. */
+void census_extra_release(const struct flight_object *released, const struct call *call);
+
 /* The return address of the call that made it, or 0. */
 uintptr_t census_made_at(const struct object *object);
 /* Finds the object that ended last with that kind and value, or around that address if the kind is

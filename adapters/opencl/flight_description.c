@@ -7,20 +7,20 @@
 #include "state/untracked.h"
 
 static const struct object_kind kinds[] = {
-    [KIND_PLATFORM] = {"platform"},
-    [KIND_DEVICE] = {"device"},
-    [KIND_CONTEXT] = {"context", .is_always_seen = true},
-    [KIND_QUEUE] = {"queue", .is_queue = true, .is_always_seen = true},
-    [KIND_MEMORY] = {"memory object", .is_always_seen = true},
-    [KIND_BUFFER] = {"buffer", KIND_MEMORY, .is_always_seen = true},
-    [KIND_IMAGE] = {"image", KIND_MEMORY, .is_always_seen = true},
-    [KIND_PIPE] = {"pipe", KIND_MEMORY, .is_always_seen = true},
-    [KIND_SAMPLER] = {"sampler", .is_always_seen = true},
-    [KIND_PROGRAM] = {"program", .is_always_seen = true},
-    [KIND_KERNEL] = {"kernel", .is_always_seen = true},
-    [KIND_EVENT] = {"event", .is_always_seen = true},
-    [KIND_COMMAND_BUFFER] = {"command buffer"},
-    [KIND_ALLOCATION] = {"SVM or USM block", .is_range = true},
+    [KIND_PLATFORM] = {.noun = "platform"},
+    [KIND_DEVICE] = {.noun = "device"},
+    [KIND_CONTEXT] = {.noun = "context", .is_always_seen = true},
+    [KIND_QUEUE] = {.noun = "queue", .is_queue = true, .is_always_seen = true},
+    [KIND_MEMORY] = {.noun = "memory object", .is_always_seen = true},
+    [KIND_BUFFER] = {.noun = "buffer", .family = KIND_MEMORY, .is_always_seen = true},
+    [KIND_IMAGE] = {.noun = "image", .family = KIND_MEMORY, .is_always_seen = true},
+    [KIND_PIPE] = {.noun = "pipe", .family = KIND_MEMORY, .is_always_seen = true},
+    [KIND_SAMPLER] = {.noun = "sampler", .is_always_seen = true},
+    [KIND_PROGRAM] = {.noun = "program", .is_always_seen = true},
+    [KIND_KERNEL] = {.noun = "kernel", .is_always_seen = true},
+    [KIND_EVENT] = {.noun = "event", .is_always_seen = true},
+    [KIND_COMMAND_BUFFER] = {.noun = "command buffer"},
+    [KIND_ALLOCATION] = {.noun = "SVM or USM block", .is_range = true},
 };
 
 static bool is_named(const char *name, const char *const *names)

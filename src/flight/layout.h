@@ -62,7 +62,8 @@ enum flight_type {
     FLIGHT_OBJECT,
     FLIGHT_KERNEL,
     FLIGHT_COMMAND,
-    FLIGHT_SITE
+    FLIGHT_SITE,
+    FLIGHT_EXTRA_RELEASE
 };
 
 struct flight_head {
@@ -171,11 +172,12 @@ struct flight_call {
 };
 
 enum flight_object_flag {
-    FLIGHT_INHERITED = 1,     /* it was made before a fork */
-    FLIGHT_UNCOUNTED = 2,     /* its last release cannot be told */
-    FLIGHT_UNSET = 4,         /* an event that only the program can complete, and has not */
-    FLIGHT_FAILED = 8,        /* the program set that event to an error */
-    FLIGHT_FREED_AT_ONCE = 16 /* by a call that does not wait for the commands which use it */
+    FLIGHT_INHERITED = 1,      /* it was made before a fork */
+    FLIGHT_UNCOUNTED = 2,      /* its last release cannot be told */
+    FLIGHT_UNSET = 4,          /* an event that only the program can complete, and has not */
+    FLIGHT_FAILED = 8,         /* the program set that event to an error */
+    FLIGHT_FREED_AT_ONCE = 16, /* by a call that does not wait for the commands which use it */
+    FLIGHT_LET_GO = 32         /* the program holds it no more, but another object may keep it */
 };
 
 struct flight_object {
@@ -186,6 +188,8 @@ struct flight_object {
     uint64_t made, ended;          /* times; `ended` is 0 while it may exist */
     uint64_t made_at, released_at; /* return addresses, or 0 */
     uint32_t kernel;               /* the offset of a flight_kernel, or 0 */
+    uint32_t
+        let_go; /* the low half of the time at which the program last held it; see FLIGHT_LET_GO */
 };
 
 enum flight_form {
@@ -242,6 +246,13 @@ struct flight_command {
     uint64_t wait_times[FLIGHT_LIST]; /* of their commands, or 0 */
     struct flight_kernel_facts kernel;
     struct flight_argument uses[FLIGHT_USES];
+};
+
+/* A release, of an object that the program did not hold, which the driver let pass. */
+struct flight_extra_release {
+    struct flight_head head;
+    uint8_t kind;
+    uint64_t at, last_release_at, made_at;
 };
 
 /* The objects of one kind that one place made, and that the program still holds. */

@@ -99,7 +99,8 @@ static const struct flight_object *judge_handle(struct line *line, const struct 
 {
     if (kind && !(subject->callback && value == word_at(subject->callback, 0)))
         return operands_judge_handle(line, kind, value, subject->call.time,
-                                     subject->function->traits & FLIGHT_RELEASES);
+                                     subject->function->traits & FLIGHT_RELEASES &&
+                                         subject->parameter_count == 1);
     line->length = 0;
     return NULL;
 }
@@ -172,7 +173,12 @@ static void judge_parameter(struct line *line, const struct subject *subject,
     line->length = 0;
     for (size_t i = 0; is_listed(subject, parameter) && i < list_length(call); i++) {
         line_add(line, "%.*s[%ju]", FIELD(parameter->name), (uintmax_t)i);
-        judge_handle(line, subject, parameter->kind, flight_reveal(call->list[i]));
+        if (call->list[i]) {
+            judge_handle(line, subject, parameter->kind, flight_reveal(call->list[i]));
+        } else {
+            line_add(line, " is NULL");
+            line_send(line, JUDGE_DOUBT);
+        }
     }
 }
 

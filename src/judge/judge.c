@@ -106,6 +106,25 @@ static void judge_commands(struct line *line)
     }
 }
 
+/* These go under the last call or command, since any may be the one that they bring down. */
+static void judge_extra_releases(struct line *line)
+{
+    size_t told = 0;
+
+    VIEW_EACH (&line->judge->view, FLIGHT_EXTRA_RELEASE, flight_extra_release, release) {
+        if (told++ == MOST_TOLD)
+            return;
+        line->backend = view_backend(&line->judge->view, release->head.backend);
+        line_add(line, "earlier, ");
+        line_add_kind(line, release->kind);
+        line_add(line, " was released once too often");
+        line_add_site(line, " at ", release->at);
+        line_add_site(line, ", after its last release at ", release->last_release_at);
+        line_add_site(line, ", made at ", release->made_at);
+        line_send(line, JUDGE_DOUBT);
+    }
+}
+
 static void note(struct line *line, const char *text)
 {
     line_add(line, "%s", text);
@@ -120,6 +139,7 @@ void judge_record(struct judge *judge)
     judge_commands(&line);
     if (!judge->calls && !judge->commands)
         return;
+    judge_extra_releases(&line);
     if (view_header(&judge->view)->is_full)
         note(&line, "the flight record was full, so this may be incomplete");
     if (view_header(&judge->view)->has_lost_commands)

@@ -66,7 +66,13 @@ static void tell_unknown(struct line *line, uint64_t value, unsigned wanted)
     line_send(line, JUDGE_DOUBT);
 }
 
-static void tell_living(struct line *line, const struct flight_object *object, uint64_t value)
+static bool was_let_go(const struct flight_object *object, uint64_t time)
+{
+    return object->flags & FLIGHT_LET_GO && (int32_t)((uint32_t)time - object->let_go) >= 0;
+}
+
+static void tell_living(struct line *line, const struct flight_object *object, uint64_t value,
+                        uint64_t time)
 {
     bool is_freed_early = object->flags & FLIGHT_FREED_AT_ONCE;
 
@@ -75,6 +81,10 @@ static void tell_living(struct line *line, const struct flight_object *object, u
         line_add(line, " that was freed");
         line_add_site(line, " at ", object->released_at);
         line_add(line, " before this was known to have finished");
+    } else if (was_let_go(object, time)) {
+        line_add(line, " that was released");
+        line_add_site(line, " at ", object->released_at);
+        line_add(line, ", though another object may keep it alive");
     }
     add_origin(line, object);
     line_send(line, is_freed_early ? JUDGE_DOUBT : JUDGE_DETAIL);
@@ -109,9 +119,15 @@ const struct flight_object *operands_judge_handle(struct line *line, unsigned ki
 
     if (doubt(line, &seen, kind, value, is_release))
         return NULL;
+
+    bool is_let_go = seen.living && was_let_go(seen.living, time);
+
+    if (is_let_go && is_release)
+        tell_ended(line, seen.living, value, true);
     /* What is being released may have ended in this very call. */
-    if (seen.living && !is_release && (seen.living->bytes || seen.living->kernel))
-        tell_living(line, seen.living, value);
+    else if (is_let_go ||
+             (seen.living && !is_release && (seen.living->bytes || seen.living->kernel)))
+        tell_living(line, seen.living, value, time);
     line->length = 0;
     return seen.living;
 }
@@ -163,7 +179,7 @@ bool operands_judge_address(struct line *line, uint64_t address, uint64_t time, 
         line_add(line, " itself, where an address belongs");
         line_send(line, JUDGE_DOUBT);
     } else if (seen.living && !is_release) {
-        tell_living(line, seen.living, address);
+        tell_living(line, seen.living, address, time);
     } else if (!seen.living && is_release && has_surely_ended(&seen)) {
         tell_ended(line, seen.ended, address, true);
     }
@@ -191,7 +207,7 @@ static void judge_address_argument(struct line *line, uint64_t address, uint64_t
     struct sighting seen = find_range(line, address, time);
 
     if (seen.living) {
-        tell_living(line, seen.living, address);
+        tell_living(line, seen.living, address, time);
     } else if (has_surely_ended(&seen) && !is_operand) {
         tell_ended(line, seen.ended, address, false);
     } else if (seen.other && !is_range(line, seen.other->kind)) {
@@ -235,7 +251,7 @@ static void judge_object_argument(struct line *line, const struct flight_argumen
     struct sighting seen = find(line, kind, value, time);
 
     if (seen.living) {
-        tell_living(line, seen.living, value);
+        tell_living(line, seen.living, value, time);
     } else if (argument->address && doubt_indirection(line, argument, time)) {
         return;
     } else if (!has_surely_ended(&seen) && seen.other && is_range(line, seen.other->kind)) {

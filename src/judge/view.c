@@ -13,6 +13,7 @@ static const size_t entry_sizes[] = {
     [FLIGHT_KERNEL] = sizeof(struct flight_kernel),
     [FLIGHT_COMMAND] = sizeof(struct flight_command),
     [FLIGHT_SITE] = sizeof(struct flight_site),
+    [FLIGHT_EXTRA_RELEASE] = sizeof(struct flight_extra_release),
 };
 
 static size_t whole_units(size_t size)

@@ -17,6 +17,9 @@ static struct outcome act(const char *name)
 
 static const char *const doubts[][2] = {
     {"released_twice", "memobj is a buffer of 4099 bytes that was already released at"},
+    {"kept_buffer_released_twice", "memobj is a buffer of 4099 bytes that was already released"},
+    {"context_released_too_often", "earlier, a context was released once too often at context_"},
+    {"null_in_wait_list", "event_list[1] is NULL"},
     {"released_event_in_wait_list", "event_wait_list[0] is an event that was released at"},
     {"event_for_list", "event_list is the handle of an event itself"},
     {"context_for_queue", "command_queue is a context, not a queue"},
@@ -130,6 +133,19 @@ TEST_EACH(hang_says_what_is_awaited, COUNT(hangs))
     assert_contains(said, "died of SIGTERM");
     assert_contains(said, hangs[_i][1]);
     assert_lacks(said, "doubt");
+}
+END_TEST
+
+/* Oclgrind's table leads such a call back into the ICD loader, for ever. */
+TEST(function_that_is_too_new_for_the_driver_is_doubted)
+{
+    if (run("ls /usr/lib/oclgrind/liboclgrind-rt-icd.so").status != 0)
+        skip_test("Oclgrind is missing; run make deps");
+    assert_contains(
+        run("OCL_ICD_VENDORS=/usr/lib/oclgrind/liboclgrind-rt-icd.so %s run -- %s too_new", URLAST,
+            build_path("tests/opencl-mishaps"))
+            .err,
+        "doubt: this function came with OpenCL 3.0, but the platform has only");
 }
 END_TEST
 

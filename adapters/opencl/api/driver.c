@@ -90,13 +90,29 @@ cl_uint driver_devices(cl_platform_id platform, cl_device_id devices[MAX_DEVICES
     return count < MAX_DEVICES ? count : MAX_DEVICES;
 }
 
-unsigned driver_device_version(cl_device_id device)
+enum { VERSION_SIZE = 256 };
+
+static unsigned read_version(const char *version)
 {
-    char version[256] = "";
     const size_t major = strlen("OpenCL ");
 
-    driver->clGetDeviceInfo(device, CL_DEVICE_VERSION, sizeof version - 1, version, NULL);
     if (strlen(version) < strlen("OpenCL 1.0"))
         return 0;
     return (unsigned)(version[major] - '0') * 100 + (unsigned)(version[major + 2] - '0') * 10;
+}
+
+unsigned driver_device_version(cl_device_id device)
+{
+    char version[VERSION_SIZE] = "";
+
+    driver->clGetDeviceInfo(device, CL_DEVICE_VERSION, sizeof version - 1, version, NULL);
+    return read_version(version);
+}
+
+unsigned driver_platform_version(cl_platform_id platform)
+{
+    char version[VERSION_SIZE] = "";
+
+    driver->clGetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof version - 1, version, NULL);
+    return read_version(version);
 }

@@ -28,6 +28,7 @@ cl_uint driver_devices(cl_platform_id platform, cl_device_id devices[MAX_DEVICES
 
 /* 120 for OpenCL 1.2; 0 if it is unknown. */
 unsigned driver_device_version(cl_device_id device);
+unsigned driver_platform_version(cl_platform_id platform);
 
 /* The answer of a clGet*Info function, or 0. */
 #define ASK(type, function, ...) \

@@ -2,7 +2,9 @@
 
 #include "base/peek.h"
 #include "explain/thread_calls.h"
+#include "tracked.h"
 
+#include <limits.h>
 #include <stdio.h>
 
 enum { MOST_POINTERS = 64 };
@@ -119,4 +121,30 @@ void early_facts_program_query(const struct call *call, cl_uint query, const voi
 {
     if (query == CL_PROGRAM_BINARIES && size >= sizeof(void *))
         early_facts_pointers(call, "for CL_PROGRAM_BINARIES, param_value", answer, 1);
+}
+
+static _Atomic unsigned oldest_version = UINT_MAX;
+
+void early_facts_note_platform(cl_platform_id platform)
+{
+    unsigned version = platform ? driver_platform_version(platform) : 0;
+
+    if (version && version < oldest_version)
+        oldest_version = version;
+}
+
+void early_facts_version(const struct call *call, const void *handle, enum kind kind,
+                         unsigned needed)
+{
+    struct tracked object;
+
+    if (LOAD_RELAXED(oldest_version) >= needed || !tracked_get(handle, kind, &object) ||
+        !object.platform)
+        return;
+
+    unsigned version = driver_platform_version(object.platform);
+
+    if (version && version < needed)
+        doubt(call, "this function came with OpenCL %u.%u, but the platform has only version %u.%u",
+              needed / 100, needed / 10 % 10, version / 100, version / 10 % 10);
 }

@@ -25,6 +25,11 @@ void early_facts_pointers(const struct call *call, const char *name, const void 
                           size_t count);
 void early_facts_program_query(const struct call *call, cl_uint query, const void *answer,
                                size_t size);
+/* For a function that came with that version of OpenCL. An older driver has no entry for it. */
+void early_facts_version(const struct call *call, const void *handle, enum kind kind,
+                         unsigned needed);
+/* Call it for the platform of each new context. */
+void early_facts_note_platform(cl_platform_id platform);
 
 /* Whether the first and the last byte can be read. */
 bool early_facts_is_mapped(const void *start, size_t size);

@@ -2,6 +2,7 @@
 
 #include "base/peek.h"
 #include "device_lists.h"
+#include "early_facts.h"
 #include "explain/ranges.h"
 #include "explain/unfinished.h"
 #include "kernel_values.h"
@@ -68,6 +69,7 @@ OUT_OF_LINE static void add_context(cl_context handle, const struct call *maker,
     cl_uint count = ASK_ARRAY(devices, MAX_DEVICES, clGetContextInfo, handle, CL_CONTEXT_DEVICES);
     cl_platform_id platform = count ? platform_of(devices[0]) : NULL;
 
+    early_facts_note_platform(platform);
     for (cl_uint i = 0; maker && i < count; i++)
         if (!named || (!is_live(devices[i], KIND_DEVICE) &&
                        !ASK(cl_device_id, clGetDeviceInfo, devices[i], CL_DEVICE_PARENT_DEVICE)))

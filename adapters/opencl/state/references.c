@@ -1,6 +1,7 @@
 #include "references.h"
 
 #include "new_objects.h"
+#include "untracked.h"
 #include "waiters.h"
 
 void track_retain(void *handle, enum kind kind)
@@ -21,6 +22,20 @@ void track_before_release(struct call *call)
     call->note.number = objects_newest_serial();
 }
 
+/* Needs the lock. One that ended during this call did so because its handle was given out again. */
+static void note_release_of_ended(const struct call *call, const void *handle, enum kind kind)
+{
+    for (enum kind each = kind; each == kind || (kind == KIND_MEMORY && kind_is_memory(each));
+         each++) {
+        const struct flight_object *ended = census_find_ended(each, (uintptr_t)handle);
+
+        if (ended && ended->ended <= call->progress->time) {
+            census_extra_release(ended, call);
+            return;
+        }
+    }
+}
+
 void track_release(const struct call *call, const void *handle, enum kind kind)
 {
     struct waiter *waiters = NULL;
@@ -29,7 +44,12 @@ void track_release(const struct call *call, const void *handle, enum kind kind)
 
     struct object *object = tracked_find(handle, kind);
 
+    if (!object && handle && !untracked_objects_possible())
+        note_release_of_ended(call, handle, kind);
     if (object && object->serial <= call->note.number) {
+        census_follow_fork();
+        if (!object->references && !object->uncounted && !untracked_objects_possible())
+            census_extra_release(object->census.entry, call);
         if (object->references == 1 && (facts_of(object)->holds || facts_of(object)->waiters))
             waiters = waiters_before_last_release(object);
         census_release(object, call);

@@ -19,6 +19,33 @@ ACT(released_twice)
     clReleaseMemObject(buffer);
 }
 
+ACT(kept_buffer_released_twice)
+{
+    cl_mem buffer = new_buffer(SMALL);
+
+    clCreateSubBuffer(buffer, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){0, 8}, NULL);
+    clReleaseMemObject(buffer);
+    crash_in("clReleaseMemObject");
+    clReleaseMemObject(buffer);
+}
+
+/* The queue and the buffer hold the references that are left. */
+ACT(context_released_too_often)
+{
+    cl_mem buffer = new_buffer(SMALL);
+
+    clReleaseContext(context);
+    clReleaseContext(context);
+    crash_in("clReleaseMemObject");
+    clReleaseMemObject(buffer);
+}
+
+ACT(null_in_wait_list)
+{
+    crash_in("clWaitForEvents");
+    clWaitForEvents(2, (cl_event[]){new_gate(), NULL});
+}
+
 ACT(released_event_in_wait_list)
 {
     cl_event gate = new_gate();

@@ -38,8 +38,7 @@ cl_mem new_buffer(size_t size)
 
 cl_command_queue new_queue(cl_command_queue_properties properties)
 {
-    return clCreateCommandQueueWithProperties(
-        context, device, (cl_queue_properties[]){CL_QUEUE_PROPERTIES, properties, 0}, NULL);
+    return clCreateCommandQueue(context, device, properties, NULL);
 }
 
 cl_event new_gate(void)

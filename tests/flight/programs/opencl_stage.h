@@ -3,6 +3,7 @@
 #define TESTS_FLIGHT_PROGRAMS_OPENCL_STAGE_H
 
 #define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 #include <stdbool.h>
 

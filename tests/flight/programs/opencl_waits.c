@@ -150,6 +150,12 @@ ACT(endless_kernel)
     clFinish(queue);
 }
 
+ACT(too_new)
+{
+    end_once_recorded("doubt");
+    clCreateBufferWithProperties(context, NULL, 0, SMALL, NULL, NULL);
+}
+
 ACT(leaks)
 {
     for (int i = 0; i < 3; i++)
