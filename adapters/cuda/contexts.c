@@ -50,7 +50,7 @@ void contexts_note_current(const struct call *call, gpu_context context)
     if (!context) {
         gpu_thread()->lost_context = deed_of(call);
     } else if (UNLIKELY(!LOAD_RELAXED(has_example))) {
-        struct example made = {vendor_place(call), deed_of(call), gettid()};
+        struct example made = {vendor.place(call), deed_of(call), gettid()};
 
         objects_lock();
         example = made;
@@ -75,7 +75,7 @@ void contexts_note_destroyed(const struct call *call, gpu_context context)
 
     if (fate.state == FATE_ALIVE)
         end_context(call, fate.entry.place, false);
-    if (!reveal(vendor_place(call).context))
+    if (!reveal(vendor.place(call).context))
         contexts_note_current(call, NULL);
 }
 
@@ -109,7 +109,7 @@ void contexts_note_primary_end(const struct call *call, int device, bool is_rese
 
 void contexts_prepare_reset(const struct call *call)
 {
-    gpu_thread()->place = vendor_place(call);
+    gpu_thread()->place = vendor.place(call);
 }
 
 void contexts_note_runtime_reset(const struct call *call)

@@ -24,9 +24,6 @@ enum { POINTER_RANGE_START = 11, POINTER_RANGE_SIZE = 12 };
 
 #define DRIVER_FUNCTION(name) hooked_function(CUDA_DRIVER, name)
 
-const struct vendor vendor = {
-    .explainer = &cuda_explainer, .runtime_prefix = "cuda", .event_flags = 7, .host_flags = 7};
-
 static int (*_Atomic get_context)(void **), (*_Atomic get_device)(int *);
 
 void vendor_find_driver(void)
@@ -35,7 +32,7 @@ void vendor_find_driver(void)
     get_context = DRIVER_FUNCTION("cuCtxGetCurrent");
 }
 
-struct gpu_place vendor_place(const struct call *call)
+static struct gpu_place current_place(const struct call *call)
 {
     int (*context_of_thread)(void **) = LOAD_RELAXED(get_context);
     int (*device_of_thread)(int *) = LOAD_RELAXED(get_device);
@@ -117,10 +114,10 @@ static void ask_about_kernel(const void *kernel, int device,
         limits->kernel.blocks_on_a_processor = (size_t)blocks;
 }
 
-void vendor_limits(const struct call *call, const struct gpu_limits_question *question,
-                   struct gpu_limits *limits)
+static void learn_limits(const struct call *call, const struct gpu_limits_question *question,
+                         struct gpu_limits *limits)
 {
-    struct gpu_place place = vendor_place(call);
+    struct gpu_place place = current_place(call);
     const void *kernel = question->kernel;
     int device = place.device;
 
@@ -148,17 +145,17 @@ void vendor_limits(const struct call *call, const struct gpu_limits_question *qu
         ask_about_kernel(kernel, device, question, limits);
 }
 
-void vendor_memory(const struct call *call, size_t *available, size_t *total)
+static void learn_memory(const struct call *call, size_t *available, size_t *total)
 {
     int (*get)(size_t *, size_t *) = DRIVER_FUNCTION("cuMemGetInfo_v2");
 
-    if (get && vendor_place(call).device != DEVICE_UNKNOWN)
+    if (get && current_place(call).device != DEVICE_UNKNOWN)
         get(available, total);
 }
 
 /* Unlike cuMemGetAddressRange, this succeeds for any address, and so adds nothing to the driver's
  * log. */
-void vendor_range(const struct call *call, uint64_t address, struct gpu_range *range)
+static void learn_range(const struct call *call, uint64_t address, struct gpu_range *range)
 {
     int (*get)(unsigned, const int *, void **, uint64_t) =
         DRIVER_FUNCTION("cuPointerGetAttributes");
@@ -172,10 +169,22 @@ void vendor_range(const struct call *call, uint64_t address, struct gpu_range *r
         *range = found;
 }
 
-int vendor_wait(const struct call *call, gpu_handle stream)
+static int wait_for_stream(gpu_handle stream)
 {
     int (*wait)(gpu_handle) = DRIVER_FUNCTION("cuStreamSynchronize");
 
-    (void)call;
     return wait ? wait(stream) : 0;
+}
+
+__attribute__((constructor(START_RECORDS))) static void describe_vendor(void)
+{
+    vendor = (struct vendor){.explainer = &cuda_explainer,
+                             .runtime_prefix = "cuda",
+                             .event_flags = 7,
+                             .host_flags = 7,
+                             .place = current_place,
+                             .limits = learn_limits,
+                             .memory = learn_memory,
+                             .range = learn_range,
+                             .wait = wait_for_stream};
 }

@@ -3,7 +3,7 @@
 
 #include "gpu/vendor.h"
 
-/* Looks up what vendor_place calls. The driver may have been closed and opened again. */
+/* Looks up what vendor.place calls. The driver may have been closed and opened again. */
 void vendor_find_driver(void);
 
 #endif

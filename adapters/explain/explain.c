@@ -37,7 +37,8 @@ static struct why *search(const struct explainer *explainer, const struct call *
     why->around = (struct surroundings *)why->surroundings_room;
     for_each_text(why, start_text);
     explainer->search(why);
-    census_remark(why);
+    if (!why->needs_no_census)
+        census_remark(why);
     message_compose(why);
     return why;
 }

@@ -39,10 +39,11 @@ struct why {
     ur_platform_handle_t platform;
     enum rank rank;
     int64_t found_code;
-    bool is_echo;        /* see UR_RECORD_ECHO */
-    struct text subject; /* what the call was about, such as "kernel 'blur'" */
-    struct text finding; /* the best one */
-    struct text remarks; /* each after "; " */
+    bool needs_no_census; /* the code suggests a lack of room, but the cause is another */
+    bool is_echo;         /* see UR_RECORD_ECHO */
+    struct text subject;  /* what the call was about, such as "kernel 'blur'" */
+    struct text finding;  /* the best one */
+    struct text remarks;  /* each after "; " */
     struct text log;
     struct text message;
     /* What the adapter has learnt of the call's objects. Each adapter defines this struct for

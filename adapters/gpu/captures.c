@@ -249,6 +249,7 @@ void explain_capture(struct why *why, gpu_handle stream)
 
     objects_lock();
 
+    bool is_member = find_open(stream);
     struct capture *capture = find_concerned(why->code, stream);
 
     if (capture) {
@@ -271,7 +272,8 @@ void explain_capture(struct why *why, gpu_handle stream)
           &facts, "");
     blame(why, GPU_CAPTURE_ISOLATION, "it would tie ", &facts, " to work that is outside it");
     blame(why, GPU_CAPTURE_MERGE, "it would merge ", &facts, " with another");
-    blame(why, GPU_CAPTURE_UNMATCHED, "this stream only joined ", &facts,
+    blame(why, GPU_CAPTURE_UNMATCHED,
+          is_member ? "this stream only joined " : "this stream is not in ", &facts,
           ", which must end on the stream that it began on");
     blame(why, GPU_CAPTURE_WRONG_THREAD, "", &facts,
           " is not in relaxed mode, so that thread must end it");

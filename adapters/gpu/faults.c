@@ -181,7 +181,7 @@ bool explain_fault(struct why *why)
     if (!code || code->result != UR_RESULT_ERROR_DEVICE_LOST || !call->way_in)
         return false;
 
-    struct gpu_place place = vendor_place(call);
+    struct gpu_place place = vendor.place(call);
     struct fault first = recall_or_keep(call, place);
 
     if (first.code) {

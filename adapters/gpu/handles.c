@@ -35,7 +35,11 @@ static void blame_unknown_handle(struct why *why, enum gpu_kind kind, const char
 
 void check_handle(struct why *why, enum gpu_kind kind, const char *name, const void *handle)
 {
-    if (handle_code(why) != why->code || (kind == KIND_STREAM && is_default_stream(handle)))
+    /* HIP 5 says so of a graph that is destroyed twice. */
+    bool is_bad_graph = kind == KIND_GRAPH && why->code == GPU_ILLEGAL_STATE;
+
+    if ((handle_code(why) != why->code && !is_bad_graph) ||
+        (kind == KIND_STREAM && is_default_stream(handle)))
         return;
 
     struct fate fate = ledger_fate(kind, handle);
@@ -48,7 +52,7 @@ void check_handle(struct why *why, enum gpu_kind kind, const char *name, const v
         blame_unknown_handle(why, kind, name, handle);
     } else if (fate.state == FATE_ENDED) {
         why_broken(why, why->code, "the %s was already %s by %s; it came from %s",
-                   kind == KIND_FUNCTION ? "kernel's module" : name,
+                   kind == KIND_FUNCTION ? "kernel's module" : ledger_noun(kind),
                    kind == KIND_FUNCTION || kind == KIND_LOADED_MODULE ? "unloaded" : "destroyed",
                    as_deed(why, fate.ended), as_deed(why, fate.entry.made));
     }
@@ -75,7 +79,7 @@ void check_arguments(struct why *why)
 static struct fate locate(struct why *why, enum gpu_kind kind, const void *handle)
 {
     if (kind == KIND_STREAM && is_default_stream(handle))
-        return (struct fate){.state = FATE_ALIVE, .entry.place = vendor_place(why->call)};
+        return (struct fate){.state = FATE_ALIVE, .entry.place = vendor.place(why->call)};
     return ledger_fate(kind, handle);
 }
 
@@ -176,13 +180,13 @@ void check_event_flags(struct why *why, unsigned flags)
 
 const void *peer_key(const struct call *call, int peer)
 {
-    return (const void *)((uintptr_t)(vendor_place(call).device + 1) << 32 | (uint32_t)peer);
+    return (const void *)((uintptr_t)(vendor.place(call).device + 1) << 32 | (uint32_t)peer);
 }
 
 void check_peer(struct why *why, int peer)
 {
     struct fate access = ledger_fate(KIND_PEER_ACCESS, peer_key(why->call, peer));
-    int device = vendor_place(why->call).device;
+    int device = vendor.place(why->call).device;
 
     if (device == DEVICE_UNKNOWN)
         return;

@@ -179,7 +179,7 @@ static void check_against_limits(struct why *why, const struct launch *launch, b
         launch->shared};
     struct gpu_limits limits = {0};
 
-    vendor_limits(why->call, &question, &limits);
+    vendor.limits(why->call, &question, &limits);
     check_shapes(why, launch, &limits);
     check_shared(why, launch->shared, &limits);
     if (launch->is_cooperative)
@@ -204,6 +204,7 @@ void check_launch(struct why *why, const struct launch *launch)
                   GPU_NOT_SUPPORTED))
         check_against_limits(why, launch, is_known);
     check_cluster(why, launch);
+    why->needs_no_census = why->rank == RANK_PROVEN;
     if (is_known && !launch->arguments && !launch->extra)
         why_doubt(why, GPU_INVALID_VALUE,
                   "its list of arguments is NULL, which suits only a kernel with no parameters");
@@ -252,6 +253,39 @@ void check_runtime_config(struct why *why, const struct runtime_launch_config *c
             copy.attributes, copy.attribute_count);
 }
 
+void check_cuda_node(struct why *why, const void *parameters, bool is_host_stub)
+{
+    struct {
+        const void *kernel;
+        struct shape grid, block;
+        unsigned shared;
+        void **arguments;
+    } node;
+
+    /* The driver's newer form may give its kernel in a later field. */
+    if (peek(&node, parameters, sizeof node) && node.kernel)
+        check_launch(why,
+                     &(struct launch){node.kernel, node.grid, node.block, node.shared,
+                                      .arguments = node.arguments, .is_host_stub = is_host_stub});
+}
+
+void check_hip_node(struct why *why, const void *parameters)
+{
+    struct {
+        struct shape block;
+        void **extra;
+        const void *kernel;
+        struct shape grid;
+        void **arguments;
+        unsigned shared;
+    } node;
+
+    if (peek(&node, parameters, sizeof node))
+        check_launch(why, &(struct launch){node.kernel, node.grid, node.block, node.shared,
+                                           .arguments = node.arguments, .extra = node.extra,
+                                           .is_host_stub = true});
+}
+
 void check_kernel_attribute(struct why *why, const void *kernel, bool is_host_stub, int attribute,
                             int value)
 {
@@ -262,7 +296,7 @@ void check_kernel_attribute(struct why *why, const void *kernel, bool is_host_st
     if (why->code != GPU_INVALID_VALUE)
         return;
     if (attribute == MAX_DYNAMIC_SHARED) {
-        vendor_limits(why->call, &question, &limits);
+        vendor.limits(why->call, &question, &limits);
         check_device_shared(why, why->code, (size_t)value, &limits);
     } else if (attribute == SHARED_CARVEOUT && (value < -1 || value > 100)) {
         why_broken(why, why->code, "the carve-out is %d, and must be 0 to 100 percent, or -1",

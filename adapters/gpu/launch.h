@@ -56,6 +56,9 @@ void check_driver_config(struct why *why, const struct driver_launch_config *con
                          const void *kernel, void **arguments, void **extra);
 void check_runtime_config(struct why *why, const struct runtime_launch_config *config,
                           const void *kernel, void **arguments);
+/* For the parameters of a kernel node in a graph. */
+void check_cuda_node(struct why *why, const void *parameters, bool is_host_stub);
+void check_hip_node(struct why *why, const void *parameters);
 void check_kernel_attribute(struct why *why, const void *kernel, bool is_host_stub, int attribute,
                             int value);
 

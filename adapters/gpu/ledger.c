@@ -59,7 +59,7 @@ void ledger_add(const struct call *call, enum gpu_kind kind, const void *value, 
 void ledger_add_handle(const struct call *call, enum gpu_kind kind, const void *handle,
                        unsigned flags)
 {
-    ledger_add(call, kind, handle, (struct entry){.place = vendor_place(call), .flags = flags});
+    ledger_add(call, kind, handle, (struct entry){.place = vendor.place(call), .flags = flags});
 }
 
 void ledger_add_function(const struct call *call, const void *function, const void *module)
@@ -105,6 +105,9 @@ void ledger_end(const struct call *call, enum gpu_kind kind, const void *value)
 
     struct object *object = objects_find(kind, (uintptr_t)value);
 
+    /* HIP frees the whole allocation for a pointer into it. */
+    if (UNLIKELY(!object) && kind == KIND_ALLOCATION && value)
+        object = ranges_find((uintptr_t)value);
     if (object && object->serial <= newest)
         end_object(object, call);
     objects_unlock();

@@ -9,7 +9,7 @@
 void memory_note(const struct call *call, const void *pointer, size_t size, enum memory_type type)
 {
     ledger_add(call, KIND_ALLOCATION, pointer,
-               (struct entry){.place = vendor_place(call), .bytes = size, .flags = type});
+               (struct entry){.place = vendor.place(call), .bytes = size, .flags = type});
 }
 
 static const char *as_bytes(struct why *why, size_t bytes)
@@ -69,10 +69,10 @@ static void explain_lack_on_host(struct why *why, size_t size)
 
 static void explain_lack_on_device(struct why *why, size_t size)
 {
-    int device = vendor_place(why->call).device;
+    int device = vendor.place(why->call).device;
     size_t available = 0, total = 0;
 
-    vendor_memory(why->call, &available, &total);
+    vendor.memory(why->call, &available, &total);
     if (!total)
         return;
     why_broken(why, GPU_OUT_OF_MEMORY, "%s on device %d, which has %s free of %s%s",
@@ -87,11 +87,11 @@ void remark_on_memory(struct why *why)
 
     if (why->code != GPU_OUT_OF_MEMORY || why->rank)
         return;
-    vendor_memory(why->call, &available, &total);
+    vendor.memory(why->call, &available, &total);
     if (!total)
         return;
 
-    int device = vendor_place(why->call).device;
+    int device = vendor.place(why->call).device;
 
     why_remark(why, "device %d has %s free of %s", device, as_bytes(why, available),
                as_bytes(why, total));
@@ -110,10 +110,19 @@ void check_allocation(struct why *why, size_t size, enum memory_type type)
 
 void check_pitched_allocation(struct why *why, size_t width, size_t height)
 {
-    if (width && height)
-        check_allocation(why, multiply_sizes(width, height), MEMORY_DEVICE);
-    else
-        why_suspect(why, GPU_INVALID_VALUE, "%s is 0", width ? "height" : "width");
+    size_t size = multiply_sizes(width, height), available = 0, total = 0;
+
+    if (size == 0) {
+        why_suspect(why, GPU_INVALID_VALUE, "a side of the allocation is 0");
+        return;
+    }
+    check_allocation(why, size, MEMORY_DEVICE);
+    if (why->code == GPU_INVALID_VALUE)
+        vendor.memory(why->call, &available, &total);
+    if (total && size > total)
+        why_broken(why, GPU_INVALID_VALUE,
+                   "%s rows of %s bytes make %s, and the device has only %s", as_size(why, height),
+                   as_size(why, width), as_bytes(why, size), as_bytes(why, total));
 }
 
 static enum memory_type family_of(enum memory_type type)

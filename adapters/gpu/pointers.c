@@ -18,7 +18,7 @@ struct fate pointer_fate(struct why *why, const void *pointer)
     struct gpu_range range = {0};
 
     if (fate.state != FATE_ALIVE && pointer)
-        vendor_range(why->call, (uintptr_t)pointer, &range);
+        vendor.range(why->call, (uintptr_t)pointer, &range);
     /* A pool keeps the memory that it has taken back. */
     if (!range.size || (fate.state == FATE_ENDED && fate.entry.flags == MEMORY_POOLED))
         return fate;

@@ -1,4 +1,4 @@
-/* What the shared code asks of CUDA or HIP. Each of the two adapters defines all of it. No query
+/* What the shared code asks of CUDA or HIP. Each of the two adapters fills it in. No query
  * changes the thread's last error, makes a context or disturbs a capture. */
 #ifndef ADAPTERS_GPU_VENDOR_H
 #define ADAPTERS_GPU_VENDOR_H
@@ -39,22 +39,25 @@ struct gpu_range {
     size_t size;
 };
 
-/* Quick enough for every launch. */
-struct gpu_place vendor_place(const struct call *call);
-/* These leave what they cannot learn as it was. */
-void vendor_limits(const struct call *call, const struct gpu_limits_question *question,
-                   struct gpu_limits *limits);
-void vendor_memory(const struct call *call, size_t *available, size_t *total);
-void vendor_range(const struct call *call, uint64_t address, struct gpu_range *range);
-/* Waits for a stream, and returns the backend's code. */
-int vendor_wait(const struct call *call, gpu_handle stream);
-
-extern HIDDEN const struct vendor {
+struct vendor {
     const struct explainer *explainer;
     const char *runtime_prefix;
     unsigned event_flags, host_flags; /* all that it has */
     bool copies_to_device_wait;       /* CUDA may only queue a small one */
-} vendor;
+
+    /* Quick enough for every launch. */
+    struct gpu_place (*place)(const struct call *call);
+    /* The answers of these three must be zeroed. What cannot be learnt stays so. */
+    void (*limits)(const struct call *call, const struct gpu_limits_question *question,
+                   struct gpu_limits *limits);
+    void (*memory)(const struct call *call, size_t *available, size_t *total);
+    void (*range)(const struct call *call, uint64_t address, struct gpu_range *range);
+    /* Waits for a stream, and returns the backend's code. */
+    int (*wait)(gpu_handle stream);
+};
+
+/* A constructor of the adapter sets it. */
+extern HIDDEN struct vendor vendor;
 
 static inline bool places_are_equal(struct gpu_place one, struct gpu_place other)
 {

@@ -66,7 +66,7 @@ static uint64_t queue_of(const struct call *call, gpu_handle stream)
         return (uintptr_t)stream;
     if ((uintptr_t)stream == STREAM_PER_THREAD)
         return (uintptr_t)gpu_thread() | QUEUE_OF_THREAD;
-    return default_queue(vendor_place(call));
+    return default_queue(vendor.place(call));
 }
 
 bool work_queue_is_in(uint64_t queue, struct gpu_place place)
@@ -106,7 +106,7 @@ static OUT_OF_LINE void finish_now(const struct call *call, gpu_handle stream)
         return;
     work_prepare_wait();
 
-    int code = vendor_wait(call, work_stream(call, stream));
+    int code = vendor.wait(work_stream(call, stream));
 
     if (code == 0)
         work_note_stream_wait(call, stream);
@@ -266,7 +266,7 @@ void work_note_stream_wait(const struct call *call, gpu_handle stream)
     uint64_t mark = gpu_thread()->before_call;
 
     if ((uintptr_t)stream <= STREAM_LEGACY) {
-        end_work_in(vendor_place(call), mark, true);
+        end_work_in(vendor.place(call), mark, true);
         return;
     }
     objects_lock();
@@ -286,7 +286,7 @@ void work_note_idle_stream(const struct call *call, gpu_handle stream)
 void work_note_device_wait(const struct call *call)
 {
     if (unfinished_any())
-        end_work_in(vendor_place(call), gpu_thread()->before_call, false);
+        end_work_in(vendor.place(call), gpu_thread()->before_call, false);
 }
 
 void work_note_copy(const struct call *call, size_t bytes, int kind)

@@ -11,12 +11,6 @@ enum { KERNEL_THREADS = 0, KERNEL_STATIC_SHARED = 1 };
 
 #define RUNTIME_FUNCTION(call, name) hooked_function_beside(call, "libamdhip64", name)
 
-const struct vendor vendor = {.explainer = &hip_explainer,
-                              .runtime_prefix = "hip",
-                              .event_flags = 0xe0000007,
-                              .host_flags = 0xf0000007,
-                              .copies_to_device_wait = true};
-
 /* hipFuncAttributes */
 struct kernel_attributes {
     int binary_version, cache_mode;
@@ -51,7 +45,7 @@ struct question {
 };
 
 /* hipGetDevice would reset the last error, so the current device is kept from hipSetDevice. */
-struct gpu_place vendor_place(const struct call *call)
+static struct gpu_place current_place(const struct call *call)
 {
     if (call->code == 0)
         memory_fault_listen();
@@ -122,8 +116,8 @@ static void ask_limits(struct question *question)
         ask_about_kernel(question);
 }
 
-void vendor_limits(const struct call *call, const struct gpu_limits_question *question,
-                   struct gpu_limits *limits)
+static void learn_limits(const struct call *call, const struct gpu_limits_question *question,
+                         struct gpu_limits *limits)
 {
     struct question asked = {.ask = ask_limits,
                              .of_device = RUNTIME_FUNCTION(call, "hipDeviceGetAttribute"),
@@ -146,7 +140,7 @@ static void ask_memory(struct question *question)
         question->total = 0;
 }
 
-void vendor_memory(const struct call *call, size_t *available, size_t *total)
+static void learn_memory(const struct call *call, size_t *available, size_t *total)
 {
     struct question asked = {.ask = ask_memory,
                              .get_memory = RUNTIME_FUNCTION(call, "hipMemGetInfo")};
@@ -166,7 +160,7 @@ static void ask_range(struct question *question)
         question->range = found;
 }
 
-void vendor_range(const struct call *call, uint64_t address, struct gpu_range *range)
+static void learn_range(const struct call *call, uint64_t address, struct gpu_range *range)
 {
     struct question asked = {.ask = ask_range,
                              .get_range = RUNTIME_FUNCTION(call, "hipMemGetAddressRange"),
@@ -178,10 +172,23 @@ void vendor_range(const struct call *call, uint64_t address, struct gpu_range *r
 }
 
 /* It follows a launch that succeeded, which left the last error as a success does. */
-int vendor_wait(const struct call *call, gpu_handle stream)
+static int wait_for_stream(gpu_handle stream)
 {
     int (*wait)(gpu_handle) = hooked_function("libamdhip64", "hipStreamSynchronize");
 
-    (void)call;
     return wait ? wait(stream) : 0;
+}
+
+__attribute__((constructor(START_RECORDS))) static void describe_vendor(void)
+{
+    vendor = (struct vendor){.explainer = &hip_explainer,
+                             .runtime_prefix = "hip",
+                             .event_flags = 0xe0000007,
+                             .host_flags = 0xf0000007,
+                             .copies_to_device_wait = true,
+                             .place = current_place,
+                             .limits = learn_limits,
+                             .memory = learn_memory,
+                             .range = learn_range,
+                             .wait = wait_for_stream};
 }

@@ -2,15 +2,20 @@
 
 #include "output.h"
 #include "ownership.h"
+#include "report/identity.h"
 #include "stack.h"
 
 #include <ctype.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static const char lead[] = " at ", offset_lead[] = "+0x";
 
-/* Only a module that is on the failure's stack has an identity to check its file against. */
+/* A module that is on the failure's stack has an identity to check its file against. */
 static const struct frame *find_module(const struct failure *failure, const char *text)
 {
     for (const struct frame *frame = failure->frames;
@@ -25,13 +30,43 @@ static const struct frame *find_module(const struct failure *failure, const char
     return NULL;
 }
 
+/* Any other is taken as it is now, and module_file_open refuses one that changed since the program
+ * began. `path` holds its name. */
+static bool read_module(struct frame *frame, char path[PATH_MAX], const char *text)
+{
+    const char *end = strstr(text, offset_lead);
+    char page[IDENTITY_PAGE_SIZE] = "";
+    struct stat status;
+
+    if (*text != '/' || !end || end - text >= PATH_MAX)
+        return false;
+    snprintf(path, PATH_MAX, "%.*s", (int)(end - text), text);
+
+    int file = stat(path, &status) == 0 && S_ISREG(status.st_mode)
+                   ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)
+                   : -1;
+
+    if (file < 0)
+        return false;
+
+    bool was_read = read(file, page, sizeof page) > 0;
+
+    close(file);
+    *frame = (struct frame){.module = path, .identity = identity_of(page).hash};
+    return was_read;
+}
+
 /* Returns the end of the mention at `text` if it printed a place for it, and otherwise `text`. */
 static const char *print_place(FILE *out, const struct failure *failure, const char *text)
 {
     const struct frame *module = find_module(failure, text);
+    struct frame other;
+    char path[PATH_MAX];
 
-    if (!module)
+    if (!module && !read_module(&other, path, text))
         return text;
+    if (!module)
+        module = &other;
 
     struct failure alone = {.record.file = "", .pid = failure->pid, .frame_count = 1};
     struct stack stack;

@@ -32,3 +32,18 @@ endif
 PLAIN_TESTS += cuda-gpu
 $(eval $(call suite,cuda-gpu,tests/cuda/gpu.c $(BACKEND_SUPPORT)))
 test-cuda-gpu: private TEST_ENV = $(if $(GPU),RUN_ON_GPU=1)
+
+ifdef HAVE_TOOL
+CUDA_MODEL := $(BUILD)/tests/cuda-model/libcuda.so.1
+$(CUDA_MODEL): $(call objects,$(wildcard tests/cuda/model/*.c))
+	$(call link,-shared -Wl$(comma)-Bsymbolic$(comma)-soname$(comma)$(@F))
+$(OBJ)/tests/cuda/mistakes/program.o: private override CFLAGS += -g -O0
+$(BUILD)/tests/cuda-mistaken: private PART_LIBS += $(CUDA_MODEL)
+$(BUILD)/tests/cuda-mistaken: $(call objects,tests/cuda/mistakes/program.c) $(CUDA_MODEL)
+	$(call link)
+
+PLAIN_TESTS += cuda-explained
+$(eval $(call suite,cuda-explained,tests/cuda/mistakes/suite.c tests/backends/explained.c))
+test-cuda-explained: private TEST_ENV = $(if $(GPU),RUN_ON_GPU=1)
+test-cuda-explained: $(BUILD)/tests/cuda-mistaken
+endif

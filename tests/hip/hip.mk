@@ -33,3 +33,35 @@ endif
 else
 $(call leave_out,hip,the tests of the hip adapter,libamdhip64-dev libamd-comgr-dev)
 endif
+
+ifneq ($(and $(HAVE_HIPCC),$(HAVE_TOOL)),)
+# With GPU=1, name the GPU's architecture in HIP_ARCH to run these on it.
+HIP_ARCH ?= gfx900
+HIP_MISTAKEN := $(OBJ)/tests/hip/mistakes/program-$(HIP_ARCH).o
+$(HIP_MISTAKEN): tests/hip/mistakes/program.hip tests/backends/mistake.h
+	$(call say,HIP) hipcc -g -O1 -fPIC -fno-optimize-sibling-calls -Itests \
+		--offload-arch=$(HIP_ARCH) -c $< -o $@
+$(BUILD)/tests/hip-mistaken: $(HIP_MISTAKEN)
+	$(call say,LD) $(CXX) -pthread $< -lamdhip64 -o $@
+
+PLAIN_TESTS += hip-explained
+$(eval $(call suite,hip-explained,tests/hip/mistakes/suite.c tests/backends/explained.c))
+test-hip-explained: private TEST_ENV = MISTAKEN_PROGRAM=$(BUILD)/tests/hip-mistaken \
+	MODEL_ARCH=$(HIP_ARCH) $(if $(and $(GPU),$(wildcard /dev/kfd)),RUN_ON_GPU=1)
+test-hip-explained: $(HSA_MODEL) $(BUILD)/tests/hip-mistaken
+
+ifneq ($(call have_optional,hip),)
+$(BUILD)/tests/hip-6-mistaken: $(HIP_MISTAKEN)
+	$(call say,LD) $(CXX) -pthread $< $(OPTIONAL)/hip/lib/libamdhip64.so \
+		-Wl,-rpath,$(OPTIONAL)/hip/lib -Wl,--allow-shlib-undefined -o $@
+
+PLAIN_TESTS += hip-6-explained
+.PHONY: test-hip-6-explained
+test-hip-6-explained: $(BUILD)/tests/hip-explained $(PRODUCTS) $(HSA_MODEL) $(BUILD)/tests/hip-6-mistaken
+	$(call run_suite,MISTAKEN_PROGRAM=$(lastword $^) MODEL_ARCH=$(HIP_ARCH) $<)
+else
+$(call skip,hip-6-explained,mistakes on HIP 6; run make deps-optional)
+endif
+else
+$(call leave_out,hip-explained,the tests of hipcc's programs,$(HIPCC_PACKAGES))
+endif

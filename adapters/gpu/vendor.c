@@ -1,0 +1,3 @@
+#include "gpu/vendor.h"
+
+struct vendor vendor;

@@ -1,0 +1,193 @@
+/* Mistakes with HIP, which AMD's own runtime judges. Each also prints hipGetLastError. */
+#include "backends/mistake.h"
+
+#include <hip/hip_runtime.h>
+#include <thread>
+
+__global__ void fill(float *data)
+{
+    data[threadIdx.x] = 1;
+}
+
+__global__ void __launch_bounds__(128) bounded(float *data)
+{
+    data[threadIdx.x] = 2;
+}
+
+namespace image
+{
+template <int size> __global__ void blur(float *data)
+{
+    __shared__ float tile[size];
+
+    tile[threadIdx.x] = data[threadIdx.x];
+    __syncthreads();
+    data[threadIdx.x] = tile[size - 1 - threadIdx.x];
+}
+} // namespace image
+
+__global__ void stray(float *data, long offset)
+{
+    data[offset / sizeof *data] = 3;
+}
+
+#define LAUNCHED(...) ((__VA_ARGS__), hipPeekAtLastError())
+
+enum { SIZE = 1 << 21 };
+
+static float *buffer;
+static char host[1 << 16];
+
+static int last_error()
+{
+    return hipGetLastError();
+}
+
+static void start()
+{
+    RIGHT(hipMalloc(&buffer, SIZE));
+}
+
+static void allocations()
+{
+    void *other;
+
+    start();
+    WRONG(hipMalloc(&other, size_t(1) << 44),
+          "asked for 16.00 TiB on device 0, which has|could never fit|holds 2.00 MiB there");
+    WRONG(hipMalloc(static_cast<void **>(nullptr), 1), "address for the new pointer is NULL");
+    WRONG(hipHostMalloc(&other, size_t(1) << 44), "16.00 TiB of pinned host memory|of RAM");
+    WRONG(hipHostMalloc(&other, 1, hipHostMallocCoherent | hipHostMallocNonCoherent), "both coherent");
+    WRONG(hipMallocManaged(&other, 1, 8), "flags is 0x8");
+    WRONG(hipFree(&other), "on the host's stack|!freed");
+    WRONG(hipHostUnregister(host), "not in any allocation|host memory");
+    WRONG(hipHostGetDevicePointer(&other, malloc(16), 0), "on the host's heap");
+    RIGHT(hipFree(buffer));
+    WRONG(hipFree(buffer), "already freed by hipFree|program.hip:%d)|2097152 bytes", __LINE__ - 1);
+    WRONG(hipMemset(buffer, 0, 4), "destination was already freed");
+    start();
+    RIGHT(hipDeviceReset());
+}
+
+static void copies()
+{
+    hipMemcpy3DParms volume = {};
+
+    start();
+    WRONG(hipMemcpy(host, buffer + SIZE / 4 - 2, 24, hipMemcpyDeviceToHost),
+          "size 24 from source, at offset 2097144|2097152 bytes|allocated by hipMalloc at start");
+    WRONG(hipMemset(host, 0, 4), "destination is not in any allocation");
+    WRONG(hipMemsetD32(buffer, 0, SIZE), "size 8388608|2097152 elements of 4 bytes");
+    WRONG(hipMemcpy2D(buffer, 48, host, 64, 64, 2, hipMemcpyHostToDevice),
+          "destination's pitch of 48 bytes is less than the width of 64");
+    volume.srcPtr = make_hipPitchedPtr(host, 64, 64, 4);
+    volume.extent = make_hipExtent(64, 4, 4);
+    WRONG(hipMemcpy3D(&volume), "destination has neither an array nor a pointer");
+}
+
+static void launches()
+{
+    start();
+    WRONG(LAUNCHED(fill<<<1, dim3(64, 32)>>>(buffer)), "kernel 'fill|= 2048|limit of 1024");
+    WRONG(LAUNCHED(fill<<<dim3(1, 0), 1>>>(buffer)), "grid is 0 (dimension y)");
+    WRONG(LAUNCHED(fill<<<1 << 24, 256>>>(buffer)), "make 4294967296 threads|4294967295");
+    WRONG(LAUNCHED(bounded<<<1, 256>>>(buffer)), "kernel 'bounded|256 threads|launch bounds of 128");
+    WRONG(LAUNCHED(image::blur<1024><<<1, 64, 1 << 20>>>(buffer)),
+          "image::blur<1024>|1048576 bytes of dynamic shared memory, with its 4096 static bytes|!alive");
+
+    void *arguments[] = {&buffer};
+    hipKernelNodeParams launch = {dim3(4096), nullptr, (void *)fill, dim3(1), arguments, 0};
+    hipGraphNode_t node;
+    hipGraph_t graph;
+
+    RIGHT(hipGraphCreate(&graph, 0));
+    WRONG(hipGraphAddKernelNode(&node, graph, nullptr, 0, &launch), "kernel 'fill|4096|1024");
+}
+
+static void streams()
+{
+    hipStream_t stream;
+    hipEvent_t timed, untimed;
+    hipGraph_t graph;
+    float time;
+
+    start();
+    RIGHT(hipEventCreate(&timed));
+    RIGHT(hipEventCreateWithFlags(&untimed, hipEventDisableTiming));
+    RIGHT(hipEventRecord(untimed));
+    WRONG(hipEventElapsedTime(&time, timed, timed), "start event|never recorded");
+    RIGHT(hipEventRecord(timed));
+    RIGHT(hipDeviceSynchronize());
+    WRONG(hipEventElapsedTime(&time, timed, untimed), "end event was created with timing disabled");
+    WRONG(hipStreamCreateWithFlags(&stream, 0x40), "unknown bits 0x40");
+    WRONG(hipStreamDestroy(nullptr), "a default one");
+    WRONG(hipStreamBeginCapture(nullptr, hipStreamCaptureModeGlobal), "cannot be captured");
+    RIGHT(hipStreamCreate(&stream));
+    WRONG(hipStreamEndCapture(stream, &graph), "no capture was seen to begin");
+    RIGHT(hipStreamDestroy(stream));
+    WRONG(hipStreamSynchronize(stream), "destroyed by hipStreamDestroy|program.hip:%d)", __LINE__ - 1);
+    RIGHT(hipStreamCreate(&stream));
+    RIGHT(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
+    WRONG(hipMalloc(&buffer, 1), "made during the capture|program.hip:%d)", __LINE__ - 1);
+    std::thread([&] {
+        WRONG(hipStreamEndCapture(stream, &graph), "on the main thread is not in relaxed mode");
+    }).join();
+}
+
+static void two_devices()
+{
+    hipEvent_t event;
+    void *other;
+
+    start();
+    RIGHT(hipEventCreate(&event));
+    RIGHT(hipSetDevice(1));
+    RIGHT(hipMalloc(&other, 3 << 20));
+    WRONG(hipMalloc(&other, size_t(1) << 44), "on device 1, which has|holds 3.00 MiB there");
+    WRONG(hipEventRecord(event), "belongs to device 0, but device 1 is current");
+    WRONG(hipDeviceEnablePeerAccess(1, 0), "the current device itself");
+}
+
+/* The explanation of a failed launch asks HIP about the kernel while the capture is open. */
+static void capture_survives()
+{
+    hipStream_t stream;
+    hipGraph_t graph;
+
+    start();
+    RIGHT(hipStreamCreate(&stream));
+    RIGHT(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
+    fill<<<1, 1, 0, stream>>>(buffer);
+    WRONG(LAUNCHED(fill<<<1, 2048, 0, stream>>>(buffer)), "kernel 'fill|2048");
+    printf("%d\n", hipStreamEndCapture(stream, &graph));
+}
+
+static void fault()
+{
+    const char *offset = getenv("MODEL_FAULT_OFFSET");
+
+    start();
+    bounded<<<1, 1>>>(buffer);
+    RIGHT(hipDeviceSynchronize());
+    if (getenv("FREE_FIRST"))
+        RIGHT(hipFree(buffer));
+    else
+        fill<<<1, 1>>>(buffer);
+    fprintf(stderr, "launched on line %d\n", __LINE__ + 1);
+    stray<<<1, 1>>>(buffer, offset ? atol(offset) : 0);
+    RIGHT(hipDeviceSynchronize());
+}
+
+int main(int argc, char **argv)
+{
+    static const group groups[] = {{"allocations", allocations},
+                                   {"copies", copies},
+                                   {"launches", launches},
+                                   {"streams", streams},
+                                   {"two_devices", two_devices},
+                                   {"capture_survives", capture_survives},
+                                   {"fault", fault},
+                                   {}};
+
+    return run_group(groups, argv[argc - 1]);
+}
