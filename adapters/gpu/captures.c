@@ -306,10 +306,13 @@ void check_capture_begin(struct why *why, gpu_handle stream, int mode)
 void check_capture_end(struct why *why, gpu_handle stream)
 {
     struct capture_facts facts = facts_of(find_newest, stream);
+    int64_t code = ONE_OF(why, GPU_ILLEGAL_STATE, GPU_CAPTURE_UNMATCHED);
 
+    if (facts_of(find_open, stream).number)
+        return;
     if (!facts.number)
-        why_suspect(why, GPU_ILLEGAL_STATE, "no capture was seen to begin on this stream");
-    else if (!facts.is_open && blame(why, GPU_ILLEGAL_STATE, "", &facts, " was already ended by "))
+        why_suspect(why, code, "no capture was seen to begin on this stream");
+    else if (blame(why, code, "", &facts, " was already ended by "))
         text_append_string(&why->finding, as_deed(why, facts.ended));
 }
 

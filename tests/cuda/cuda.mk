@@ -47,3 +47,11 @@ $(eval $(call suite,cuda-explained,tests/cuda/mistakes/suite.c tests/backends/ex
 test-cuda-explained: private TEST_ENV = $(if $(GPU),RUN_ON_GPU=1)
 test-cuda-explained: $(BUILD)/tests/cuda-mistaken
 endif
+
+BENCH_CUDA := $(BUILD)/bench/cuda-driver/libcuda.so.1
+$(BENCH_CUDA): $(call objects,tests/cuda/bench/driver.c)
+	$(call link,-shared -Wl$(comma)-soname$(comma)$(@F))
+BENCHES += cuda
+$(eval $(call benchmark,cuda,tests/cuda/bench/bench.c))
+bench-cuda: private BENCH_ENV = LD_LIBRARY_PATH=$(dir $(BENCH_CUDA))
+bench-cuda: $(BENCH_CUDA)
