@@ -6,11 +6,7 @@
 #include "hooked/hooked.h"
 #include "level_zero/drivers.h"
 
-enum {
-    BUILD_FAILURE = 0x70000004,
-    LINK_FAILURE = 0x70000005,
-    INVALID_KERNEL_NAME = 0x78000011,
-};
+enum { LINK_FAILURE = 0x70000005 };
 
 /* A driver keeps its last description after the failure that it was for, and has no call to clear
  * it. These tell a text that was already seen with another failure. */
@@ -80,7 +76,7 @@ static void attach_build_log(struct why *why, const void *log)
         hooked_function(ZE_LOADER, "zeModuleBuildLogGetString");
 
     /* After any other code the driver may not have written the log's handle. */
-    if (log && read_log && (why->code == BUILD_FAILURE || why->code == LINK_FAILURE))
+    if (log && read_log && (why->code == ZE_BUILD_FAILURE || why->code == LINK_FAILURE))
         why_attach_log(why, read_log, log);
 }
 
@@ -90,18 +86,6 @@ void explain_build(struct why *why, void *const *log)
 
     if (peek(&handle, log, sizeof handle))
         attach_build_log(why, handle);
-}
-
-void explain_kernel(struct why *why, const struct kernel_description *description)
-{
-    struct kernel_description copy;
-    struct text name;
-
-    text_start(&name, MESSAGE_LIMIT);
-    if (why->code == INVALID_KERNEL_NAME && peek(&copy, description, sizeof copy) &&
-        peek_string(&name, copy.name))
-        why_remark(why, "the name was \"%s\"", name.data);
-    text_free(&name);
 }
 
 static void check_start(struct why *why)

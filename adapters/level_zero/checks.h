@@ -8,6 +8,5 @@
 extern const struct explainer level_zero_explainer;
 
 void explain_build(struct why *why, void *const *log);
-void explain_kernel(struct why *why, const struct kernel_description *description);
 
 #endif

@@ -6,7 +6,7 @@
 
 #define ZE_LOADER "libze_loader.so.1"
 
-enum { ZE_UNINITIALIZED = 0x78000001 };
+enum { ZE_BUILD_FAILURE = 0x70000004, ZE_UNINITIALIZED = 0x78000001 };
 
 typedef void *ze_handle;
 typedef const void *ze_description;
@@ -19,7 +19,7 @@ struct kernel_description {
     const char *name;
 };
 
-/* The adapter's one kind of object: anything that was made from a driver. */
+/* The kind of object that tells which driver a handle was made from. held.h has the others. */
 enum { KIND_OBJECT = 1 };
 /* An array of handles to fill in. A pointer to its length comes before it. */
 enum { ROLE_LISTED = ROLE_FIRST_OWN };

@@ -289,8 +289,13 @@ END_TEST
 
 TEST(build_without_a_log_says_how_to_get_one)
 {
+    const ze_module_desc_t native = {.stype = ZE_STRUCTURE_TYPE_MODULE_DESC,
+                                     .format = ZE_MODULE_FORMAT_NATIVE,
+                                     .inputSize = 4,
+                                     .pInputModule = (const uint8_t *)"bad"};
+
     start_captured(1);
-    build(0, "bad", NULL);
+    zeModuleCreate(contexts[0], devices[0], &native, &module, NULL);
     assert_contains(message(), "ask zeModuleCreate for a build log");
 }
 END_TEST
@@ -352,5 +357,58 @@ TEST_EACH(unmodified_program_is_captured, 3)
     assert_contains(outcome.err, _i ? "zeDeviceGetStatus: ZE_RESULT_ERROR_DEVICE_LOST"
                                     : "zeInit: ZE_RESULT_ERROR_UNINITIALIZED");
     ck_assert_uint_eq(count_of(outcome.err, "\n"), 1);
+}
+END_TEST
+
+static ze_command_list_handle_t new_list(void)
+{
+    const ze_command_list_desc_t description = {.stype = ZE_STRUCTURE_TYPE_COMMAND_LIST_DESC};
+    ze_command_list_handle_t list;
+
+    ck_assert_int_eq(zeCommandListCreate(contexts[0], devices[0], &description, &list), 0);
+    return list;
+}
+
+TEST(memory_is_checked_against_its_allocation_and_the_device)
+{
+    char host[64];
+
+    start_captured(1);
+    ck_assert_int_eq(allocate(0, 48), 0);
+
+    char *held = memory;
+
+    allocate(0, TOO_MUCH);
+    assert_contains(message(), "size 1048577 exceeds the limit of 1048576 (maxMemAllocSize)");
+    assert_contains(message(), "1 allocation (48 bytes)");
+    zeCommandListAppendMemoryCopy(new_list(), host, held + 8, 41, NULL, 0, NULL);
+    assert_contains(message(), "size 41 from source, at offset 8, is past the end");
+    zeCommandListAppendMemoryCopy(new_list(), host, held + 8, 40, NULL, 0, NULL);
+    assert_lacks(message(), "at offset");
+    zeMemFree(contexts[0], held + 8);
+    assert_contains(message(), "8 bytes into an allocation of 48 bytes");
+    ck_assert_int_eq(zeMemFree(contexts[0], held), 0);
+    zeMemFree(contexts[0], held);
+    assert_contains(message(), "an allocation of 48 bytes that was freed at /");
+}
+END_TEST
+
+TEST(modules_and_kernels_are_checked)
+{
+    start_captured(1);
+    build(0, "kernel void scale() {}", NULL);
+    assert_contains(message(), "plain text");
+    ck_assert_int_eq(build(0, TEST_DRIVER_GOOD_MODULE, NULL), 0);
+    create_kernel("scael");
+    assert_contains(message(), "'scale'");
+    ck_assert_int_eq(create_kernel(TEST_DRIVER_KERNEL), 0);
+    zeKernelSetGroupSize(kernel, 32, 16, 1);
+    assert_contains(message(),
+                    "kernel 'scale': group size 32 x 16 x 1 = 512 exceeds the limit of 256");
+    zeKernelSetArgumentValue(kernel, 2, 0, NULL);
+    assert_contains(message(), "it has 2 arguments, so there is no index 2");
+    zeCommandListAppendLaunchKernel(new_list(), kernel, &(ze_group_count_t){1, 70000, 1}, NULL, 0,
+                                    NULL);
+    assert_contains(message(), "group count 70000 exceeds the limit of 65535 in dimension y");
 }
 END_TEST

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <level_zero/ze_ddi.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -97,6 +98,17 @@ static ze_result_t get_device_properties(ze_device_handle_t device,
 {
     (void)device;
     properties->type = ZE_DEVICE_TYPE_GPU;
+    properties->maxMemAllocSize = TEST_DRIVER_MEMORY;
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t get_limits(ze_device_handle_t device, ze_device_compute_properties_t *limits)
+{
+    (void)device;
+    if (limits->stype != ZE_STRUCTURE_TYPE_DEVICE_COMPUTE_PROPERTIES)
+        return ZE_RESULT_ERROR_INVALID_ARGUMENT;
+    limits->maxTotalGroupSize = TEST_DRIVER_GROUP;
+    limits->maxGroupCountY = TEST_DRIVER_GROUP_COUNT;
     return ZE_RESULT_SUCCESS;
 }
 
@@ -201,6 +213,64 @@ static ze_result_t set_group_size(ze_kernel_handle_t kernel, uint32_t x, uint32_
                                          : ZE_RESULT_SUCCESS;
 }
 
+static ze_result_t list_kernels(ze_module_handle_t module, uint32_t *count, const char **names)
+{
+    (void)module;
+    return list_one(count, names, TEST_DRIVER_KERNEL);
+}
+
+static ze_result_t describe_kernel(ze_kernel_handle_t kernel, ze_kernel_properties_t *properties)
+{
+    (void)kernel;
+    properties->numKernelArgs = 2;
+    return properties->stype == ZE_STRUCTURE_TYPE_KERNEL_PROPERTIES
+               ? ZE_RESULT_SUCCESS
+               : ZE_RESULT_ERROR_INVALID_ARGUMENT;
+}
+
+static ze_result_t set_argument(ze_kernel_handle_t kernel, uint32_t index, size_t size,
+                                const void *value)
+{
+    (void)kernel, (void)size, (void)value;
+    return index < 2 ? ZE_RESULT_SUCCESS : ZE_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_INDEX;
+}
+
+static ze_result_t free_memory(ze_context_handle_t context, void *memory)
+{
+    static bool is_freed;
+
+    (void)context;
+    if (is_freed || memory != &the_device)
+        return ZE_RESULT_ERROR_INVALID_ARGUMENT;
+    is_freed = true;
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t create_list(ze_context_handle_t context, ze_device_handle_t device,
+                               const ze_command_list_desc_t *description,
+                               ze_command_list_handle_t *list)
+{
+    (void)context, (void)device, (void)description;
+    return make(list);
+}
+
+/* These two refuse every command. */
+static ze_result_t append_copy(ze_command_list_handle_t list, void *destination, const void *source,
+                               size_t size, ze_event_handle_t done, uint32_t count,
+                               ze_event_handle_t *waits)
+{
+    (void)list, (void)destination, (void)source, (void)size, (void)done, (void)count, (void)waits;
+    return ZE_RESULT_ERROR_INVALID_ARGUMENT;
+}
+
+static ze_result_t append_launch(ze_command_list_handle_t list, ze_kernel_handle_t kernel,
+                                 const ze_group_count_t *groups, ze_event_handle_t done,
+                                 uint32_t count, ze_event_handle_t *waits)
+{
+    (void)list, (void)kernel, (void)groups, (void)done, (void)count, (void)waits;
+    return ZE_RESULT_ERROR_INVALID_GLOBAL_WIDTH_DIMENSION;
+}
+
 #define DEFINE_DESTROY(kind, release) \
     static ze_result_t destroy_##kind(ze_##kind##_handle_t object) \
     { \
@@ -221,16 +291,21 @@ DEFINE_DESTROY(kernel, (void))
         return ZE_RESULT_SUCCESS; \
     }
 DEFINE_TABLE(Device, device, .pfnGet = get_devices, .pfnGetProperties = get_device_properties,
-             .pfnGetStatus = get_device_status, .pfnGetSubDevices = get_sub_devices,
+             .pfnGetStatus = get_device_status, .pfnGetComputeProperties = get_limits,
+             .pfnGetSubDevices = get_sub_devices,
              .pfnGetCommandQueueGroupProperties = get_queue_groups)
 DEFINE_TABLE(Context, context, .pfnCreate = create_context, .pfnDestroy = destroy_context,
              .pfnGetStatus = get_context_status)
-DEFINE_TABLE(Mem, mem, .pfnAllocDevice = allocate)
-DEFINE_TABLE(Module, module, .pfnCreate = create_module, .pfnDestroy = destroy_module)
+DEFINE_TABLE(Mem, mem, .pfnAllocDevice = allocate, .pfnFree = free_memory)
+DEFINE_TABLE(CommandList, command_list, .pfnCreate = create_list,
+             .pfnAppendMemoryCopy = append_copy, .pfnAppendLaunchKernel = append_launch)
+DEFINE_TABLE(Module, module, .pfnCreate = create_module, .pfnDestroy = destroy_module,
+             .pfnGetKernelNames = list_kernels)
 DEFINE_TABLE(ModuleBuildLog, module_build_log, .pfnGetString = read_log,
              .pfnDestroy = destroy_module_build_log)
 DEFINE_TABLE(Kernel, kernel, .pfnCreate = create_kernel, .pfnDestroy = destroy_kernel,
-             .pfnSetGroupSize = set_group_size)
+             .pfnSetGroupSize = set_group_size, .pfnGetProperties = describe_kernel,
+             .pfnSetArgumentValue = set_argument)
 
 /* Sets an entry that these headers may be too old to have, if the loader's table has it. */
 static void set_newer(void *table, size_t index, ze_api_version_t loader, unsigned minor,

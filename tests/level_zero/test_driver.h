@@ -5,7 +5,7 @@
 
 #include <level_zero/ze_api.h>
 
-enum { TEST_DRIVER_MEMORY = 1 << 20, TEST_DRIVER_GROUP = 256 };
+enum { TEST_DRIVER_MEMORY = 1 << 20, TEST_DRIVER_GROUP = 256, TEST_DRIVER_GROUP_COUNT = 65535 };
 
 /* A module builds if its bytes are this; otherwise they are its build log. It has one kernel. */
 #define TEST_DRIVER_GOOD_MODULE "good"
