@@ -1,6 +1,7 @@
 #include "explain/call.h"
 
 #include "base/peek.h"
+#include "explain/probes.h"
 
 const struct function function_unknown = {.name = "", .unrefusable = true};
 
@@ -60,6 +61,7 @@ bool call_refuse(struct call *call)
     }
     if (function->refused)
         function->refused(call);
+    probes_note_failure(call, false);
     return true;
 }
 

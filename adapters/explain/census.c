@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "explain/phrases.h"
+#include "explain/probes.h"
 
 enum { SITE_BUCKETS = 1024, MOST_SITES = 16384, SITES_TOLD = 3 };
 
@@ -201,6 +202,7 @@ void census_set_kinds(const struct object_kind *kinds, size_t count)
 
 void census_add(struct object *object, unsigned kind, const struct call *call, uint64_t bytes)
 {
+    probes_note_new_object(call);
     if (!object || object->census.site || !entries_kind(kind)->noun)
         return;
     census_follow_fork();

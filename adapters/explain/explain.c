@@ -2,6 +2,7 @@
 
 #include "explain/census.h"
 #include "explain/message.h"
+#include "explain/probes.h"
 
 /* A search is too large for a small stack. One is kept in reserve, since running out of memory is a
  * failure to explain too. It is all zeros when idle, and so hides no leak. */
@@ -75,6 +76,8 @@ static ur_result_t record(const struct call *call, ur_platform_handle_t platform
         failure.platform = platform;
     if (why && why->is_echo)
         failure.flags |= UR_RECORD_ECHO;
+    if (why && why->is_probe)
+        failure.flags |= UR_RECORD_PROBE;
     if (call->function->no_code) {
         failure.flags |= UR_RECORD_NO_CODE;
         failure.result = why && why->found_code ? UR_RESULT_ERROR_INVALID_VALUE
@@ -92,6 +95,7 @@ ur_result_t explain_failure(const struct explainer *explainer, const struct call
     struct why *why = search(explainer, call);
     ur_result_t result = record(call, why ? why->platform : NULL, why, message_of(why));
 
+    probes_note_failure(call, why && why->is_probe);
     end_search(why);
     return result;
 }

@@ -41,6 +41,7 @@ struct why {
     int64_t found_code;
     bool needs_no_census; /* the code suggests a lack of room, but the cause is another */
     bool is_echo;         /* see UR_RECORD_ECHO */
+    bool is_probe;        /* see probes.h */
     struct text subject;  /* what the call was about, such as "kernel 'blur'" */
     struct text finding;  /* the best one */
     struct text remarks;  /* each after "; " */

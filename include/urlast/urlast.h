@@ -27,7 +27,8 @@ enum {
     UR_RECORD_INJECTED = 2,  /* made by fault injection; the driver was not called */
     UR_RECORD_TRUNCATED = 4, /* the message is cut, and says so at its end */
     UR_RECORD_NO_CODE = 8,   /* the call reports no code, so `native` is 0 */
-    UR_RECORD_ECHO = 16      /* the call only repeats a fault that was recorded earlier */
+    UR_RECORD_ECHO = 16,     /* the call only repeats a fault that was recorded earlier */
+    UR_RECORD_PROBE = 32     /* failing is how the call answers a question; see urlast(1) */
 };
 
 /* A read-only view that only ever grows at its end. No string is NULL; an unknown one is "". */

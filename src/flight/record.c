@@ -244,8 +244,17 @@ static bool name_code(uintptr_t address, char *name, size_t size)
     return true;
 }
 
-const struct flight_services flight_services = {
-    FLIGHT_VERSION, open_once, take, number_backend, note_code, capture_stack, name_code};
+static void tell_answer(ur_adapter_handle_t adapter, enum flight_answer answer, uint64_t count)
+{
+    const struct flight_sharer *reader = sharer;
+
+    if (reader)
+        reader->tell_answer(adapter, answer, count);
+}
+
+const struct flight_services flight_services = {FLIGHT_VERSION, open_once,  take,
+                                                number_backend, note_code,  capture_stack,
+                                                name_code,      tell_answer};
 
 void flight_share(const struct flight_sharer *given)
 {

@@ -9,6 +9,9 @@ struct flight_span {
     uintptr_t start, size;
 };
 
+/* What became of earlier failures that may have been probes. */
+enum flight_answer { FLIGHT_FOUND_DEVICE, FLIGHT_RETRY_SUCCEEDED };
+
 /* What adapters find in the `flight` of their loader's services. None changes errno. */
 struct flight_services {
     uint32_t version;
@@ -26,6 +29,8 @@ struct flight_services {
     size_t (*capture_stack)(uintptr_t caller, uint64_t frames[FLIGHT_FRAMES]);
     /* Writes "MODULE+OFFSET". Returns false if a reader will name sites, and better. */
     bool (*name_code)(uintptr_t address, char *name, size_t size);
+    /* Tells urlast(1), if it is watching. `count` is how many of this thread's were retried. */
+    void (*tell_answer)(ur_adapter_handle_t adapter, enum flight_answer answer, uint64_t count);
 };
 
 /* What the reporting module exports, under this name, to have the record shared with urlast(1). */
@@ -37,6 +42,7 @@ struct flight_sharer {
     /* Returns the path of the module that holds the address. */
     const char *(*identify)(uintptr_t address, uint64_t *identity);
     size_t (*capture_stack)(uintptr_t caller, uint64_t frames[FLIGHT_FRAMES]);
+    void (*tell_answer)(ur_adapter_handle_t adapter, enum flight_answer answer, uint64_t count);
 };
 
 /* Begins the part of a message that says what is alive. */

@@ -18,6 +18,7 @@ enum report_kind {
     /* Asks for a flight record; `native` is the pid in /proc. The reply's `native` is the tool's
      * descriptor for it, or 0, and `varying` is its size. */
     REPORT_RECORD,
+    REPORT_ANSWER, /* `line` is a flight_answer, and `native` its count */
     REPORT_KINDS
 };
 

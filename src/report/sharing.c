@@ -73,5 +73,18 @@ static size_t capture_stack(uintptr_t caller, uint64_t frames[FLIGHT_FRAMES])
     return tool.modes & REPORT_MODE_STACKS ? capture_from(caller, frames) : 0;
 }
 
+static void tell_answer(ur_adapter_handle_t adapter, enum flight_answer answer, uint64_t count)
+{
+    KEEP_ERRNO;
+    ur_record_t news = {.message = "", .native_name = "", .call = "", .file = ""};
+    struct report_reply reply;
+
+    news.adapter = adapter;
+    news.line = answer;
+    news.native = (int64_t)count;
+    news.thread_id = gettid();
+    sender_deliver(&(struct report){.kind = REPORT_ANSWER, .record = &news}, &reply);
+}
+
 URLAST_API extern const struct flight_sharer urlast_flight_sharer;
-const struct flight_sharer urlast_flight_sharer = {map, identify, capture_stack};
+const struct flight_sharer urlast_flight_sharer = {map, identify, capture_stack, tell_answer};

@@ -106,6 +106,7 @@ char *json_line(const struct failure *failure, const struct stack *stack, bool w
     put(object, "native_name", from_known(record->native_name));
     put(object, "result", json_string(urGetResultName(record->result)));
     put(object, "injected", json_boolean(record->flags & UR_RECORD_INJECTED));
+    put(object, "probe", json_boolean(record->flags & UR_RECORD_PROBE));
     put(object, "echo", json_boolean(record->flags & UR_RECORD_ECHO));
     put(object, "program", from_string(failure->program));
     put(object, "pid", json_integer(failure->pid));
@@ -137,16 +138,27 @@ static json_t *from_site(struct snapshot *snapshot, const uint64_t *frames, size
 }
 
 static json_t *begin_of_kind(const char *kind, const char *message, const char *severity,
-                             const struct flight *flight)
+                             const char *program, pid_t pid)
 {
     json_t *object = json_object();
 
     put(object, "kind", json_string(kind));
     put(object, "message", from_string(message));
     put(object, "severity", json_string(severity));
-    put(object, "program", from_string(flight->program));
-    put(object, "pid", json_integer(flight->pid));
+    put(object, "program", from_string(program));
+    put(object, "pid", json_integer(pid));
     return object;
+}
+
+char *json_verdict(const char *kind, const char *message, ur_severity_t severity,
+                   const struct failure *report)
+{
+    json_t *object =
+        begin_of_kind(kind, message, severity == UR_SEVERITY_ERROR ? "error" : "warning",
+                      report->program, report->pid);
+
+    put(object, "adapter", from_string(report->adapter));
+    return to_line(object);
 }
 
 static json_t *from_subject(struct incident *incident, const struct incident_line *line)
@@ -171,7 +183,7 @@ char *json_incident(struct incident *incident)
         [JUDGE_CALL] = "calls",     [JUDGE_COMMAND] = "unfinished", [JUDGE_NOTE] = "notes",
         [JUDGE_DETAIL] = "details", [JUDGE_DOUBT] = "doubts",       [JUDGE_AWAITS] = "awaits"};
     json_t *object = begin_of_kind(incident->is_crash ? "crash" : "hang", incident->heading,
-                                   "error", incident->flight);
+                                   "error", incident->flight->program, incident->flight->pid);
     json_t *subject = NULL;
 
     put(object, "signal",
@@ -192,7 +204,7 @@ char *json_incident(struct incident *incident)
 char *json_leak(const struct flight *flight, struct holdings *holdings, const struct holding *leak)
 {
     char *message = holdings_describe(leak);
-    json_t *object = begin_of_kind("leak", message, "warning", flight);
+    json_t *object = begin_of_kind("leak", message, "warning", flight->program, flight->pid);
 
     free(message);
     put(object, "adapter", from_string(leak->backend));

@@ -11,6 +11,7 @@
 #include "launch.h"
 #include "mentions.h"
 #include "output.h"
+#include "probes.h"
 #include "relay.h"
 #include "show.h"
 #include "suppression_writer.h"
@@ -27,7 +28,7 @@
 #include <unistd.h>
 
 static struct {
-    bool backtrace, trap, sync, leaks;
+    bool backtrace, trap, sync, leaks, fails_on_probes;
     double time_limit;
     int error_status;
     const char *json_path;
@@ -41,6 +42,7 @@ static void read_options(int argc, char **argv)
         BACKTRACE = USAGE_FIRST_OPTION,
         BREAK,
         ERROR_EXITCODE,
+        FAIL_ON_PROBES,
         GENERATE,
         IGNORE,
         INJECT,
@@ -54,6 +56,7 @@ static void read_options(int argc, char **argv)
         {"backtrace", no_argument, NULL, BACKTRACE},
         {"break", no_argument, NULL, BREAK},
         {"error-exitcode", required_argument, NULL, ERROR_EXITCODE},
+        {"fail-on-probes", no_argument, NULL, FAIL_ON_PROBES},
         {"gen-suppressions", required_argument, NULL, GENERATE},
         {"ignore", required_argument, NULL, IGNORE},
         {"inject", required_argument, NULL, INJECT},
@@ -68,6 +71,7 @@ static void read_options(int argc, char **argv)
     for (int option; (option = usage_next_option(argc, argv, known)) != -1;) {
         options.backtrace |= option == BACKTRACE;
         options.trap |= option == BREAK;
+        options.fails_on_probes |= option == FAIL_ON_PROBES;
         options.leaks |= option == LEAKS;
         options.sync |= option == SYNC;
         if (option == ERROR_EXITCODE)
@@ -91,8 +95,16 @@ static enum report_action action_after_showing(const struct failure *failure)
 {
     if (!has_stderr)
         return REPORT_PRINT;
+    if (failure->record.flags & UR_RECORD_PROBE && !options.fails_on_probes)
+        return REPORT_GO_ON;
     return options.trap && failure->record.severity == UR_SEVERITY_ERROR ? REPORT_TRAP
                                                                          : REPORT_GO_ON;
+}
+
+static struct report_reply pass_over(const struct failure *failure)
+{
+    probes_note(failure, NULL, -1);
+    return probes_may_be_retried(failure) ? CHANNEL_GO_ON : CHANNEL_NO_MORE;
 }
 
 static struct report_reply on_failure(const struct failure *failure)
@@ -102,7 +114,7 @@ static struct report_reply on_failure(const struct failure *failure)
     if (failure->record.flags & UR_RECORD_INJECTED)
         awaits_injection = false;
     if (ignore_matches(failure))
-        return CHANNEL_NO_MORE;
+        return pass_over(failure);
 
     /* Repeats are judged by the message as it came, since the program counts them by that too. */
     struct failure shown = *failure;
@@ -110,11 +122,15 @@ static struct report_reply on_failure(const struct failure *failure)
     shown.record.message = mentions_resolve(failure, &shown.record.message_length);
     stack_read(&stack, failure, options.backtrace);
     if (suppressions_match(failure, &stack))
-        return CHANNEL_NO_MORE;
+        return pass_over(failure);
     suppression_writer_add(failure, &stack);
 
     struct verdict verdict = tally_add(failure, &stack);
 
+    if (!(failure->record.flags & UR_RECORD_ECHO))
+        probes_note(&shown, &stack, verdict.reply.counter);
+    if (probes_may_be_retried(failure))
+        verdict.reply.scope = REPORT_COUNT_NONE;
     if (verdict.is_new) {
         show_failure(stderr, &shown, &stack, launch_pid());
         inquest_show_holders(failure);
@@ -138,6 +154,8 @@ static struct report_reply on_report(const struct failure *report)
         return on_failure(report);
     if (report->kind == REPORT_CALL)
         return injection_decide(report);
+    if (report->kind == REPORT_ANSWER)
+        probes_answer(report);
     if (report->kind == REPORT_START)
         known_names_note_process(report->pid);
     unwatched_take(report);
@@ -166,6 +184,7 @@ static noreturn void serve_survivors(void)
     options.trap = false;
     survivors_serve();
     channel_pause();
+    probes_conclude();
     unwatched_conclude();
     if (tally_total(UR_SEVERITY_ERROR) > counted)
         tally_summarize();
@@ -195,8 +214,10 @@ static void close_or_hand_over(const struct mailbox *mailbox)
 static int finish(int status, const struct mailbox *mailbox)
 {
     channel_pause();
+    probes_conclude();
 
-    bool has_failed = tally_total(UR_SEVERITY_ERROR) > 0, was_blind = unwatched_conclude();
+    bool has_failed = tally_total(UR_SEVERITY_ERROR) || (options.fails_on_probes && tally_probes());
+    bool was_blind = unwatched_conclude();
 
     tally_summarize();
     close_or_hand_over(mailbox);

@@ -19,12 +19,13 @@ void show_failure(FILE *out, const struct failure *failure, const struct stack *
 {
     const ur_record_t *record = &failure->record;
     bool is_warning = record->severity == UR_SEVERITY_WARNING;
+    bool is_probe = record->flags & UR_RECORD_PROBE;
     size_t length = record->message_length;
 
     while (length > 0 && record->message[length - 1] == '\n')
         length--;
-    output_colour(out, is_warning ? COLOUR_YELLOW : COLOUR_RED);
-    fputs(is_warning ? "urlast: warning:" : "urlast:", out);
+    output_colour(out, is_warning || is_probe ? COLOUR_YELLOW : COLOUR_RED);
+    fputs(is_warning ? "urlast: warning:" : is_probe ? "urlast: probe:" : "urlast:", out);
     output_plain(out);
     fputc(' ', out);
     /* A message that names no call is the program's own, and may not give its codes. */

@@ -20,9 +20,9 @@ _Static_assert((int)ALL_KINDS <= MAILBOX_UNREAD_COUNTER, "each kind has a counte
 
 struct kind {
     char *title;
-    uint64_t delivered;
+    uint64_t delivered, recounted;
     ur_severity_t severity;
-    bool has_collapsed;
+    bool is_probe, has_collapsed;
     unsigned char last_text; /* its place in the mailbox, from 1; or 0 */
     struct novelty novelty;
 };
@@ -44,6 +44,7 @@ static uint64_t key_of(const struct failure *failure, const struct stack *stack)
     uint64_t key = hash_string(hash_string(record->result, failure->adapter), record->call);
 
     key = hash_number(hash_number(key, (uint64_t)record->native), record->severity);
+    key = hash_number(key, record->flags & UR_RECORD_PROBE);
     for (const struct place *place = stack->places; place < stack->places + stack->count; place++)
         key = *place->file ? hash_number(hash_string(key, place->file), place->line)
                            : hash_number(hash_string(key, place->module), place->offset);
@@ -79,6 +80,7 @@ static uint16_t find_kind(const struct failure *failure, const struct stack *sta
     } else if (index == kind_count) {
         keys[kind_count++] = key;
         kinds[index].title = title_of(failure, stack);
+        kinds[index].is_probe = failure->record.flags & UR_RECORD_PROBE;
     }
     kinds[index].severity = severity;
     return index;
@@ -106,6 +108,11 @@ struct verdict tally_add(const struct failure *failure, const struct stack *stac
     struct kind *kind = &kinds[index];
     struct verdict verdict = {.reply.scope = REPORT_COUNT_ANY_TEXT};
 
+    if (kind->is_probe) {
+        verdict.reply.counter = index;
+        verdict.is_new = kind->delivered++ == 0;
+        return verdict;
+    }
     if (index < MOST_KINDS)
         verdict.reply = novelty_judge(&kind->novelty, record->message, record->message_length);
     verdict.reply.counter = index;
@@ -130,13 +137,40 @@ static uint64_t count_of(size_t index)
     return kinds[index].delivered + mailbox->counters[index];
 }
 
+bool tally_recount(uint16_t kind)
+{
+    return kinds[kind].recounted++ == 0;
+}
+
+const char *tally_title(uint16_t kind)
+{
+    return kinds[kind].title;
+}
+
+static uint64_t probes_of(size_t index)
+{
+    uint64_t count = count_of(index);
+    uint64_t recounted = kinds[index].recounted < count ? kinds[index].recounted : count;
+
+    return kinds[index].is_probe ? count - recounted : recounted;
+}
+
+uint64_t tally_probes(void)
+{
+    uint64_t total = 0;
+
+    for (size_t i = 0; i < kinds_in_use(); i++)
+        total += probes_of(i);
+    return total;
+}
+
 uint64_t tally_total(ur_severity_t severity)
 {
     uint64_t total = severity == UR_SEVERITY_ERROR ? mailbox->undelivered : 0;
 
     for (size_t i = 0; i < kinds_in_use(); i++)
         if (kinds[i].severity == severity)
-            total += count_of(i);
+            total += count_of(i) - probes_of(i);
     return total;
 }
 
@@ -160,8 +194,8 @@ static void print_commonest(void)
     size_t count = 0;
 
     for (size_t i = 0; i < kinds_in_use(); i++)
-        if (kinds[i].title)
-            ranks[count++] = (struct rank){count_of(i), i};
+        if (count_of(i) > probes_of(i))
+            ranks[count++] = (struct rank){count_of(i) - probes_of(i), i};
     qsort(ranks, count, sizeof *ranks, commonest_first);
 
     int width = snprintf(NULL, 0, "%" PRIu64, ranks[0].count);
@@ -197,9 +231,9 @@ static void print_last_text(const struct kind *kind)
 void tally_summarize(void)
 {
     uint64_t errors = tally_total(UR_SEVERITY_ERROR), warnings = tally_total(UR_SEVERITY_WARNING);
-    uint64_t echoes = count_of(ECHOES);
+    uint64_t echoes = count_of(ECHOES), probes = tally_probes();
 
-    if (errors == 0 && warnings == 0)
+    if (errors == 0 && warnings == 0 && probes == 0)
         return;
     for (size_t i = 0; i < kinds_in_use(); i++)
         print_last_text(&kinds[i]);
@@ -208,6 +242,8 @@ void tally_summarize(void)
     if (warnings > 0)
         fprintf(stderr, " and %" PRIu64 " warning%s", warnings, warnings == 1 ? "" : "s");
     output_plain(stderr);
+    if (probes > 0)
+        fprintf(stderr, ", and %" PRIu64 " probe%s", probes, probes == 1 ? "" : "s");
     if (echoes > 0)
         fprintf(stderr, ", and %" PRIu64 " echo%s of a fault in later calls", echoes,
                 echoes == 1 ? "" : "es");

@@ -15,7 +15,13 @@ struct verdict {
 /* Programs count repeats in the mailbox, which must stay mapped while the tally is used. */
 void tally_start(struct mailbox *shared);
 struct verdict tally_add(const struct failure *failure, const struct stack *stack);
+/* Moves one of a kind from the probes to the failures, or the other way if it came as a failure.
+ * `kind` is the counter of a verdict's reply. Returns true the first time. */
+bool tally_recount(uint16_t kind);
+const char *tally_title(uint16_t kind);
+/* Probes are in neither total. */
 uint64_t tally_total(ur_severity_t severity);
+uint64_t tally_probes(void);
 /* Prints the totals and the commonest kinds on stderr, if there are any. */
 void tally_summarize(void);
 

@@ -42,7 +42,7 @@ _urlast()
     case $cword:${words[1]} in
     1:*) _urlast_offer 'run sweep explain list --help --version' ;;
     2:explain) _urlast_offer 'host mock opencl cuda hip level_zero vulkan ur pi' ;;
-    *:run) _urlast_launch '--backtrace --break --leaks --sync' \
+    *:run) _urlast_launch '--backtrace --break --fail-on-probes --leaks --sync' \
         '--error-exitcode --gen-suppressions --ignore --inject --json --suppressions --timeout' ;;
     *:sweep) _urlast_launch '' '--ignore -j --jobs --json --limit --timeout' ;;
     esac

@@ -19,6 +19,7 @@ static const char help[] =
     "  --backtrace         show the whole stack, not only the call site\n"
     "  --break             stop in the debugger at each failure shown (SIGTRAP)\n"
     "  --error-exitcode N  exit with N if any call failed, or a backend could not be watched\n"
+    "  --fail-on-probes    let probes count for --error-exitcode and --break\n"
     "  --gen-suppressions FILE\n"
     "                      add an entry to FILE for each failure\n"
     "  --ignore LIST       pass over these backends, calls or codes, separated by commas\n"

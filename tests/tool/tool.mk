@@ -26,10 +26,12 @@ TESTS += tool
 PLAIN_TESTS += tool-system
 
 ifneq ($(and $(HAVE_OPENCL),$(call have,CL/opencl.hpp),$(call have_program,$(CXX))),)
-OPENCL_SUBJECTS := $(addprefix $(BUILD)/tests/,buffers launcher)
+OPENCL_SUBJECTS := $(addprefix $(BUILD)/tests/,buffers launcher prober)
 $(OPENCL_SUBJECTS): private PART_LIBS += -lOpenCL
 $(BUILD)/tests/launcher: private LINKER = $(CXX)
 $(BUILD)/tests/buffers: $(call objects,$(TOOL_TEST_PROGRAMS)/buffers.c)
+	$(link_program)
+$(BUILD)/tests/prober: $(call objects,$(TOOL_TEST_PROGRAMS)/prober.c)
 	$(link_program)
 $(BUILD)/tests/launcher: $(call objects,$(TOOL_TEST_PROGRAMS)/launcher.cpp)
 	$(link_program)
@@ -37,7 +39,7 @@ $(BUILD)/tests/user-layer.so: $(call objects,$(TOOL_TEST_PROGRAMS)/layer.c)
 	$(link_library)
 
 $(eval $(call suite,tool-opencl,$(addprefix tests/tool/,tool.c foreign/broken_install.c \
-	foreign/opencl.c foreign/packaged.c)))
+	foreign/opencl.c foreign/packaged.c foreign/probes.c)))
 $(BUILD)/tests/tool-opencl: private PART_LIBS += -ljansson
 test-tool-opencl: $(OPENCL_SUBJECTS) $(BUILD)/tests/user-layer.so
 PLAIN_TESTS += tool-opencl
