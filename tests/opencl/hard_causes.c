@@ -49,6 +49,22 @@ TEST(the_device_that_lacks_a_build_is_named)
 }
 END_TEST
 
+TEST(a_launch_needs_a_link_for_its_device)
+{
+    cl_device_id parts[2];
+
+    start_optional(INTEL);
+    use_two_sub_devices(parts);
+
+    cl_program object = compiled_program("kernel void idle(void) {}");
+    cl_program program = clLinkProgram(context, 1, parts, NULL, 1, &object, NULL, NULL, NULL);
+
+    queue = clCreateCommandQueue(context, parts[1], 0, NULL);
+    EXPECT(launch(clCreateKernel(program, "idle", NULL), 1, SIZES(1), NULL),
+           format("%p", (void *)parts[1]));
+}
+END_TEST
+
 TEST(an_input_that_cannot_be_linked_is_named_under_other_codes)
 {
     start_optional(INTEL);
@@ -106,6 +122,7 @@ TEST(a_launch_keeps_its_program_from_being_built)
     cl_event gate = new_user_event(context);
 
     MUST(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, SIZES(1), NULL, 1, &gate, NULL));
+    MUST(launch(ready_kernel(), 1, SIZES(1), NULL));
     MUST(clReleaseKernel(kernel));
     EXPECT(clBuildProgram(program, 0, NULL, NULL, NULL, NULL), "launch of kernel 'idle'");
 }
@@ -177,6 +194,10 @@ TEST(property_lists_of_int_and_repeated_keys_are_recognized)
         clCreateSubDevices(device, INTS(CL_DEVICE_PARTITION_EQUALLY, 1), 0, NULL, (cl_uint[1]){0}),
         "32-bit ints {CL_DEVICE_PARTITION_EQUALLY");
     EXPECT(clCreateCommandQueueWithProperties(context, device, twice, NULL), "more than once");
+    EXPECT(clCreateContext((cl_context_properties[]){(cl_context_properties)platform, 0}, 1,
+                           &device, NULL, NULL, NULL),
+           "is a platform, where a property name belongs");
+    EXPECT(clCreateCommandQueue(context, device, CL_QUEUE_PROPERTIES, NULL), "the flags alone");
 }
 END_TEST
 
@@ -277,6 +298,18 @@ TEST(constant_buffers_are_held_to_the_limit)
     for (cl_uint i = 0; i < 3; i++)
         MUST(clSetKernelArg(kernel, i, sizeof(cl_mem), &(cl_mem){new_buffer(40000 + i)}));
     EXPECT(launch(kernel, 1, SIZES(1), NULL), "take 80003 bytes", "b) has 40001", "c) has 40002");
+}
+END_TEST
+
+TEST(local_arguments_are_told_with_their_sizes)
+{
+    start(OCLGRIND);
+
+    cl_kernel kernel = kernel_of("kernel void k(local int *a, local int *b) { *a = *b; }", "k");
+
+    MUST(clSetKernelArg(kernel, 0, 20000, NULL));
+    MUST(clSetKernelArg(kernel, 1, 30000, NULL));
+    EXPECT(launch(kernel, 1, SIZES(1), NULL), "a) has 20000", "b) has 30000");
 }
 END_TEST
 

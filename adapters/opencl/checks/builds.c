@@ -1,6 +1,9 @@
 /* Building and compiling. */
 #include "common.h"
 
+#include "explain/nearest.h"
+#include "explain/unfinished.h"
+
 #include <string.h>
 
 /* The specification asks for an executable on one device, but Intel's driver wants it on all. */
@@ -102,22 +105,40 @@ static size_t count_kernels(cl_program handle, char name[KERNEL_NAME_SIZE])
     return count;
 }
 
-/* Copies the name of the nth last launch in the context that is not known to have ended. */
-static bool find_launch(cl_context context, size_t nth, char name[KERNEL_NAME_SIZE])
+struct launches {
+    cl_context context;
+    struct text kernels; /* a list of names */
+};
+
+static void note_launch(const struct flight_command *command, void *data)
 {
-    bool found = false;
+    struct launches *launches = data;
+    const char *name = command->kernel.name;
+    const struct facts *queue =
+        facts_of(tracked_find((const void *)(uintptr_t)flight_reveal(command->queue), KIND_QUEUE));
 
+    if (*name && (!queue || reveal_pointer(queue->context) == launches->context) &&
+        !list_has_name(launches->kernels.data, name, strlen(name)))
+        text_append_format(&launches->kernels, "%s;", name);
+}
+
+/* A launch records its kernel's name but not its program, so the source decides. */
+OUT_OF_LINE static void check_no_launch(struct why *why, cl_program program)
+{
+    struct launches launches = {.context = why->around->context};
+
+    text_start(&launches.kernels, MESSAGE_LIMIT);
     objects_lock();
-    for (struct object *each = objects_first(); each && !found; each = objects_next(each)) {
-        const struct facts *queue = facts_of(each);
-
-        found = each->key.kind == KIND_QUEUE && queue->command.call &&
-                reveal_pointer(queue->context) == context && nth-- == 0;
-        if (found)
-            memcpy(name, queue->command.kernel, KERNEL_NAME_SIZE);
-    }
+    unfinished_visit(note_launch, &launches);
     objects_unlock();
-    return found;
+    for (char *rest = launches.kernels.data, *name; (name = strsep(&rest, ";")) && *name;)
+        if (program_may_define(program, name))
+            why_doubt(
+                why, why->code,
+                "a launch of kernel '%s' may not have finished, and a launch keeps its kernel "
+                "attached to the program, even once released; call clFinish before building again",
+                name);
+    text_free(&launches.kernels);
 }
 
 OUT_OF_LINE static void check_idle(struct why *why, cl_program program)
@@ -134,13 +155,8 @@ OUT_OF_LINE static void check_idle(struct why *why, cl_program program)
                    "the program still has %zu kernel object%s attached ('%s'%s); release them "
                    "before building again",
                    count, plural(count), name, count > 1 ? " among them" : "");
-    for (size_t i = 0; !why->rank && find_launch(why->around->context, i, name); i++)
-        if (program_may_define(program, name))
-            why_doubt(
-                why, why->code,
-                "a launch of kernel '%s' may not have finished, and a launch keeps its kernel "
-                "attached to the program, even once released; call clFinish before building again",
-                name);
+    else
+        check_no_launch(why, program);
     for (cl_uint i = 0; i < why->around->device_count; i++)
         if (build_status(program, why->around->devices[i]) == CL_BUILD_IN_PROGRESS)
             why_broken(why, why->code, "an earlier build of the program for %s is not finished",

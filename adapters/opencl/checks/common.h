@@ -121,6 +121,11 @@ void tell_device_lists(struct why *why, struct text *text, cl_device_info query)
 
 /* Whether the name of the call that made it has `maker` in it, such as "WithSource". */
 bool program_came_from(cl_program handle, const char *maker);
+/* Returns false if it has said that the device is none of the program's. */
+bool check_program_has_device(struct why *why, int64_t code, cl_program program, const char *name,
+                              cl_device_id device);
+/* Appends what its module shows of an entry point that is not among its kernels. */
+void tell_entry_point_in_module(struct text *text, cl_program program, const char *name);
 /* False only if its source cannot define the name. */
 bool program_may_define(cl_program program, const char *name);
 /* Appends what its source shows of a function that is not among its kernels. */

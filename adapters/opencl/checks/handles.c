@@ -92,6 +92,22 @@ static bool has_device(const cl_device_id *devices, cl_uint count, cl_device_id 
     return false;
 }
 
+OUT_OF_LINE bool check_program_has_device(struct why *why, int64_t code, cl_program program,
+                                          const char *name, cl_device_id device)
+{
+    cl_device_id members[MAX_DEVICES];
+    cl_uint count = ASK_ARRAY(members, MAX_DEVICES, clGetProgramInfo, program, CL_PROGRAM_DEVICES);
+
+    /* PoCL lists the root device in place of its sub-devices. */
+    return !count || has_device(members, count, device) ||
+           (code != CL_INVALID_DEVICE && has_device(members, count, root_of(device))) ||
+           !why_suspect(
+               why, code,
+               "%s, %s, is not one of the program's devices: it was not in the device_list "
+               "that the program was made, linked or built for",
+               name, as_device(why, device));
+}
+
 static bool is_part_of(cl_device_id device, const cl_device_id *devices, cl_uint count)
 {
     struct tracked known;
@@ -126,12 +142,8 @@ OUT_OF_LINE static void check_membership(struct why *why, const char *name, cl_d
         related)
         text_append_format(&why->finding,
                            "; a sub-device is distinct from its parent and its siblings");
-    if (!member || !program || why->code != CL_INVALID_DEVICE)
-        return;
-    count = ASK_ARRAY(members, MAX_DEVICES, clGetProgramInfo, program, CL_PROGRAM_DEVICES);
-    if (count && !has_device(members, count, device))
-        why_suspect(why, CL_INVALID_DEVICE, "%s, %s, is not one of the program's devices", name,
-                    as_device(why, device));
+    if (member && program && why->code == CL_INVALID_DEVICE)
+        check_program_has_device(why, CL_INVALID_DEVICE, program, name, device);
 }
 
 void check_sub_buffer_origin(struct why *why, const char *name, cl_mem memory)

@@ -53,6 +53,7 @@ void explain_kernel(struct why *why, cl_program program, const char *kernel_name
                    wanted.data)) {
         tell_names(&why->finding, names, wanted.data, "kernels");
         tell_function_in_source(&why->finding, program, wanted.data);
+        tell_entry_point_in_module(&why->finding, program, wanted.data);
     }
     check_definition(why, program, phrase(why, "kernel '%.200s'", wanted.data));
     text_free(&wanted);

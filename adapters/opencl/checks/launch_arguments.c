@@ -12,8 +12,8 @@ struct given {
     bool is_address;       /* it was set as an SVM or USM pointer */
 };
 
-/* Returns false if the value is not known, is NULL, or is surely no object. */
-static bool recall(cl_kernel handle, cl_uint index, struct given *given)
+/* All is zero if the argument is not followed. */
+static struct flight_argument recorded(cl_kernel handle, cl_uint index)
 {
     struct flight_argument argument = {0};
 
@@ -26,6 +26,14 @@ static bool recall(cl_kernel handle, cl_uint index, struct given *given)
     if (entry && index < entry->count)
         argument = entry->arguments[index];
     objects_unlock();
+    return argument;
+}
+
+/* Returns false if the value is not known, is NULL, or is surely no object. */
+static bool recall(cl_kernel handle, cl_uint index, struct given *given)
+{
+    struct flight_argument argument = recorded(handle, index);
+
     *given = (struct given){(void *)(uintptr_t)flight_reveal(argument.value),
                             (const void *)(uintptr_t)flight_reveal(argument.address), argument.kind,
                             argument.size == FLIGHT_SET_TO_ADDRESS};
@@ -61,6 +69,11 @@ static void check_stray(struct why *why, const char *label, const struct given *
                "%s was given an SVM or USM pointer with clSetKernelArg, which takes %s %s; use "
                "clSetKernelArgSVMPointer",
                label, article(noun), noun);
+    else if (!given->kind && block_holding(given->value).size)
+        why_doubt(why, why->code,
+                  "%s was given an SVM or USM pointer with clSetKernelArg; if it is a pointer "
+                  "argument, that takes a buffer, so use clSetKernelArgSVMPointer",
+                  label);
     else if (given->kind && actual)
         report(why, why->code, "%s takes %s %s, but was given %s %s", label, article(noun), noun,
                article(name_of_kind(actual)), name_of_kind(actual));
@@ -150,4 +163,21 @@ OUT_OF_LINE void check_constant_memory(struct why *why, cl_kernel kernel, cl_uin
     check_limit(why, CL_OUT_OF_RESOURCES, "its number of constant arguments,", constants,
                 CL_DEVICE_MAX_CONSTANT_ARGS);
     text_free(&list);
+}
+
+void check_local_memory(struct why *why, cl_kernel kernel, cl_uint count)
+{
+    enum rank earlier = why->rank;
+
+    check_limit(why, CL_OUT_OF_RESOURCES, "its use of local memory, in bytes,",
+                ASK(cl_ulong, clGetKernelWorkGroupInfo, kernel, why->around->devices[0],
+                    CL_KERNEL_LOCAL_MEM_SIZE),
+                CL_DEVICE_LOCAL_MEM_SIZE);
+    for (cl_uint i = 0; why->rank > earlier && i < count; i++) {
+        struct flight_argument argument = recorded(kernel, i);
+
+        if (argument.form == FLIGHT_TAKES_LOCAL && argument.size)
+            text_append_format(&why->finding, "; %s has %s", as_argument(why, kernel, i),
+                               as_size(why, argument.size));
+    }
 }

@@ -146,7 +146,9 @@ void explain_launch(struct why *why, cl_kernel kernel, const struct nd_range *ra
         ASK(cl_context, clGetKernelInfo, launch.kernel, CL_KERNEL_CONTEXT) != why->around->context)
         return;
     launch.program = ASK(cl_program, clGetKernelInfo, launch.kernel, CL_KERNEL_PROGRAM);
-    if (why->code == CL_INVALID_PROGRAM_EXECUTABLE)
+    if (why->code == CL_INVALID_PROGRAM_EXECUTABLE &&
+        check_program_has_device(why, why->code, launch.program, "the queue's device",
+                                 launch.device))
         check_built(why, launch.program);
 
     cl_uint arguments = ASK(cl_uint, clGetKernelInfo, launch.kernel, CL_KERNEL_NUM_ARGS);
@@ -154,10 +156,7 @@ void explain_launch(struct why *why, cl_kernel kernel, const struct nd_range *ra
     check_arguments_set(why, launch.kernel, arguments);
     check_constant_memory(why, launch.kernel, arguments);
     check_argument_values(why, launch.kernel, arguments);
-    check_limit(why, CL_OUT_OF_RESOURCES, "its use of local memory, in bytes,",
-                ASK(cl_ulong, clGetKernelWorkGroupInfo, launch.kernel, launch.device,
-                    CL_KERNEL_LOCAL_MEM_SIZE),
-                CL_DEVICE_LOCAL_MEM_SIZE);
+    check_local_memory(why, launch.kernel, arguments);
     if (range && !read_sizes(why, range, &launch))
         return;
 

@@ -40,8 +40,9 @@ struct block block_holding(const void *pointer);
 
 void check_sub_buffer_origin(struct why *why, const char *name, cl_mem memory);
 
-/* These two are for the launch of a live kernel with `count` arguments. */
+/* These three are for the launch of a live kernel with `count` arguments. */
 void check_argument_values(struct why *why, cl_kernel kernel, cl_uint count);
+void check_local_memory(struct why *why, cl_kernel kernel, cl_uint count);
 void check_constant_memory(struct why *why, cl_kernel kernel, cl_uint count);
 
 void check_creation(struct why *why, struct creation creation);

@@ -133,6 +133,30 @@ void check_module_of(struct why *why, cl_program program, const char *log)
     free(il);
 }
 
+OUT_OF_LINE void tell_entry_point_in_module(struct text *text, cl_program program, const char *name)
+{
+    enum { KERNEL_MODEL = 6 };
+    size_t length;
+    void *il = module_of(program, &length);
+    struct text all, kernels;
+
+    text_start(&all, MESSAGE_LIMIT);
+    text_start(&kernels, MESSAGE_LIMIT);
+    if (il && spirv_list_entry_points(&all, il, length) &&
+        spirv_list_entry_points_of(&kernels, il, length, KERNEL_MODEL)) {
+        if (!all.length)
+            text_append_string(text, "; its SPIR-V module has no entry point (OpEntryPoint)");
+        else if (list_has_name(all.data, name, strlen(name)) &&
+                 !list_has_name(kernels.data, name, strlen(name)))
+            text_append_string(
+                text, "; in its SPIR-V module that entry point is a shader, as for Vulkan, "
+                      "and lacks the execution model Kernel");
+    }
+    text_free(&all);
+    text_free(&kernels);
+    free(il);
+}
+
 static void check_constant_size(struct why *why, cl_program program, cl_uint spec_id, size_t size)
 {
     size_t length;

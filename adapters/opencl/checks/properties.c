@@ -55,7 +55,13 @@ static bool check_extension_key(struct why *why, int64_t code, uint64_t key, uin
 static bool report_key(struct why *why, const char *place, int64_t code, uint64_t key)
 {
     const char *narrow = as_narrow_key(why, key);
+    enum kind kind = tracked_kind((const void *)(uintptr_t)key);
 
+    if (kind)
+        return why_broken(why, code,
+                          "%s is %s %s, where a property name belongs: each value follows its "
+                          "name, and the list ends with 0",
+                          place, article(name_of_kind(kind)), name_of_kind(kind));
     if (may_be_extension(key))
         return why_doubt(
             why, code,

@@ -25,6 +25,10 @@ void explain_queue_flags(struct why *why, cl_command_queue_properties flags)
 {
     uint64_t placement = flags & (CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT);
 
+    if (flags == CL_QUEUE_PROPERTIES)
+        why_suspect(why, CL_INVALID_VALUE,
+                    "properties is the name CL_QUEUE_PROPERTIES, for a list of "
+                    "clCreateCommandQueueWithProperties; this call takes the flags alone");
     if (placement)
         why_broken(why, CL_INVALID_VALUE,
                    "properties has %s, which only clCreateCommandQueueWithProperties takes",
