@@ -3,6 +3,7 @@
 #include "hooked/hooked.h"
 #include "vulkan/calls.h"
 #include "vulkan/checks/checks.h"
+#include "vulkan/doubts.h"
 #include "vulkan/state/owners.h"
 #include "vulkan/state/start.h"
 
@@ -39,7 +40,7 @@ static void plan(const struct hook_slot *slot, struct hook_plan *plan)
     const struct traits *traits = traits_of(plan->data);
 
     (void)slot;
-    if (traits->gives_address)
+    if (traits->gives_address || traits->find_doubt)
         plan->gate = &always;
     if (traits->has_no_result || traits->usual_status)
         plan->pending = traits->usual_status;
@@ -58,14 +59,6 @@ static void *give_address(const struct hook_call *frame)
     return wants(name) ? urlast_hook_wrap(&hooked_client, name, function) : function;
 }
 
-static bool intercept(struct hook_call *frame)
-{
-    if (!traits_of(frame->slot->data)->gives_address)
-        return shared.intercept(frame);
-    frame->result = (uintptr_t)give_address(frame);
-    return true;
-}
-
 static void finish(struct hook_call *frame)
 {
     const struct traits *traits = traits_of(frame->slot->data);
@@ -77,6 +70,22 @@ static void finish(struct hook_call *frame)
         shared.finish(frame);
     if (traits->starts_instance && (int32_t)frame->result != VK_SUCCESS)
         start_free(start_of((const VkInstanceCreateInfo *)(uintptr_t)frame->words[0]));
+}
+
+static bool intercept(struct hook_call *frame)
+{
+    const struct traits *traits = traits_of(frame->slot->data);
+
+    if (traits->gives_address) {
+        frame->result = (uintptr_t)give_address(frame);
+        return true;
+    }
+    if (shared.intercept(frame))
+        return true;
+    if (!traits->find_doubt || !doubts_call(frame, traits->find_doubt))
+        return false;
+    finish(frame);
+    return true;
 }
 
 __attribute__((constructor)) static void extend_client(void)

@@ -67,6 +67,42 @@ static void look_up_names(void)
                vkGetDeviceProcAddr(device, name) != NULL);
 }
 
+static void wait_for_timeline(int through_queue)
+{
+    VkSemaphoreTypeCreateInfo type = {TYPE(SEMAPHORE_TYPE_CREATE_INFO), NULL,
+                                      VK_SEMAPHORE_TYPE_TIMELINE, 2};
+    VkSemaphoreSubmitInfo wait = {TYPE(SEMAPHORE_SUBMIT_INFO), .value = 7};
+    VkSubmitInfo2 batch = {TYPE(SUBMIT_INFO_2), .waitSemaphoreInfoCount = 1,
+                           .pWaitSemaphoreInfos = &wait};
+    VkSemaphoreWaitInfo info = {TYPE(SEMAPHORE_WAIT_INFO), NULL,       0, 1,
+                                &wait.semaphore,           &wait.value};
+    VkQueue queue;
+
+    must(vkCreateSemaphore(device, &(VkSemaphoreCreateInfo){TYPE(SEMAPHORE_CREATE_INFO), &type},
+                           NULL, &wait.semaphore));
+    vkGetDeviceQueue(device, 0, 0, &queue);
+    if (through_queue) {
+        must(vkQueueSubmit2(queue, 1, &batch, VK_NULL_HANDLE));
+        vkQueueWaitIdle(queue);
+    }
+    vkWaitSemaphores(device, &info, UINT64_MAX);
+}
+
+static void compile_text(void)
+{
+    static const uint32_t text[8] = {0x72657623, 0x6e6f6973}; /* "#version" */
+    VkShaderModuleCreateInfo module = {TYPE(SHADER_MODULE_CREATE_INFO), NULL, 0, sizeof text, text};
+    /* The wild layout crashes a driver that the text does not. */
+    VkComputePipelineCreateInfo info = {TYPE(COMPUTE_PIPELINE_CREATE_INFO),
+                                        .stage = {TYPE(PIPELINE_SHADER_STAGE_CREATE_INFO),
+                                                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                                                  .pName = "main"},
+                                        .layout = (VkPipelineLayout)8};
+
+    must(vkCreateShaderModule(device, &module, NULL, &info.stage.module));
+    vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, NULL, &(VkPipeline){0});
+}
+
 int main(int argc, char **argv)
 {
     const char *act = argc > 1 ? argv[1] : "";
@@ -83,6 +119,12 @@ int main(int argc, char **argv)
     must(vkCreateFence(device, &info, NULL, &fence));
     if (strcmp(act, "crash") == 0)
         vkResetFences(device, 1, (const VkFence *)8);
+    if (strcmp(act, "text") == 0)
+        compile_text();
+    if (strcmp(act, "fence") == 0)
+        vkWaitForFences(device, 1, &fence, VK_TRUE, UINT64_MAX);
+    if (strcmp(act, "timeline") == 0 || strcmp(act, "queue") == 0)
+        wait_for_timeline(strcmp(act, "queue") == 0);
     if (strcmp(act, "leak") != 0)
         vkDestroyFence(device, fence, NULL);
     vkDestroyDevice(device, NULL);

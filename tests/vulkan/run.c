@@ -71,6 +71,23 @@ TEST(crash_names_the_call)
     assert_contains(run("%s run -- %s crash", TOOL, PROGRAM).err, "was in vkResetFences");
 }
 
+TEST(crash_on_text_is_doubted)
+{
+    assert_contains(run("%s run -- %s text", TOOL, PROGRAM).err,
+                    "doubt: the module of pCreateInfos[0] is not SPIR-V");
+}
+
+TEST_EACH(hang_says_what_would_never_come, 3)
+{
+    static const char *const hangs[][2] = {
+        {"fence", "pFences[0] had not been given to vkQueueSubmit since it was created"},
+        {"timeline", "it waits for a timeline semaphore to reach 7"},
+        {"queue", "a submission waits for a timeline semaphore to reach 7"}};
+
+    assert_contains(run("%s run --timeout 2 -- %s %s", TOOL, PROGRAM, hangs[_i][0]).err,
+                    hangs[_i][1]);
+}
+
 TEST(sweep_refuses_each_call)
 {
     struct outcome outcome = run("%s sweep -- %s", TOOL, PROGRAM);

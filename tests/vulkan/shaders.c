@@ -63,6 +63,7 @@ TEST(module_that_is_cut_short_is_explained)
     start_lavapipe();
     ck_assert_int_lt(create_pipeline(64, "sum"), 0);
     assert_contains(message(), "is cut short");
+    assert_contains(message(), "codeSize counts bytes");
     assert_lacks(message(), "no entry point");
 }
 

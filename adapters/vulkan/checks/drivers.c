@@ -32,8 +32,7 @@ static void check_manifest_path(struct why *why, const char *variable, struct sp
     free(path);
 }
 
-/* Returns whether the variable is set. */
-static bool check_manifest_list(struct why *why, const char *variable)
+static void check_manifest_list(struct why *why, const char *variable)
 {
     const char *list = secure_getenv(variable);
 
@@ -41,19 +40,20 @@ static bool check_manifest_list(struct why *why, const char *variable)
         /* The loader looks for a bare name in its usual folders. */
         if (memchr(rest, '/', strcspn(rest, ":")))
             check_manifest_path(why, variable, (struct span){rest, strcspn(rest, ":")});
-    return list != NULL;
 }
 
 static void check_variables(struct why *why)
 {
     const char *override =
         secure_getenv("VK_DRIVER_FILES") ? "VK_DRIVER_FILES" : "VK_ICD_FILENAMES";
+    const char *value = secure_getenv(override);
 
-    if (check_manifest_list(why, override))
-        why_remark(why, "%s is \"%s\", which hides every other installed driver", override,
-                   secure_getenv(override));
-    else
-        check_manifest_list(why, "VK_ADD_DRIVER_FILES");
+    if (value && !*value)
+        text_append_format(add_cause(why),
+                           "%s is set but empty, which hides every installed driver", override);
+    else if (value)
+        why_remark(why, "%s is \"%s\", which hides every other installed driver", override, value);
+    check_manifest_list(why, value ? override : "VK_ADD_DRIVER_FILES");
     remark_on_variable(why, "VK_LOADER_DRIVERS_SELECT");
     remark_on_variable(why, "VK_LOADER_DRIVERS_DISABLE");
 }
@@ -104,7 +104,7 @@ static void remark_on_complaints(struct why *why, const struct start *start)
         struct span complaint = span_split(&rest, '\n');
 
         if (is_worth_telling(complaint))
-            why_remark(why, "the loader said: %.*s", SPAN_ARGS(complaint));
+            why_remark(why, "%.*s", SPAN_ARGS(complaint));
     }
 }
 

@@ -8,17 +8,11 @@
 #include "vulkan/state/tracked.h"
 #include "vulkan/state/words.h"
 
-static bool find_timeline(VkSemaphore handle, struct semaphore *semaphore)
-{
-    return tracked_copy(KIND_SEMAPHORE, VALUE(handle), semaphore, sizeof *semaphore) &&
-           semaphore->is_timeline;
-}
-
 static void check_new_value(struct why *why, VkSemaphore handle, uint64_t value)
 {
     struct semaphore semaphore;
 
-    if (!find_timeline(handle, &semaphore))
+    if (!submissions_find_timeline(handle, &semaphore))
         return;
     if (value <= semaphore.reached)
         why_broken(why, why->code,
@@ -54,7 +48,7 @@ static void check_batch(struct why *why, const VkSubmitInfo *batch)
         if (has_values && i < values.signalSemaphoreValueCount &&
             PEEK_ELEMENT(&value, values.pSignalSemaphoreValues, i))
             check_new_value(why, handle, value);
-        else if (find_timeline(handle, &semaphore))
+        else if (submissions_find_timeline(handle, &semaphore))
             why_broken(why, why->code,
                        "pSignalSemaphores[%" PRIu32 "] is a timeline semaphore, but no "
                        "VkTimelineSemaphoreSubmitInfo gives it a value",
@@ -91,12 +85,6 @@ static const char *unless_unseen(void)
                : ", unless a swapchain, a sparse binding or another process does";
 }
 
-static bool is_unsubmitted(VkFence handle, struct fence *fence)
-{
-    return tracked_copy(KIND_FENCE, VALUE(handle), fence, sizeof *fence) && !fence->is_signalled &&
-           !fence->signaller.mark;
-}
-
 void check_fences(struct why *why, uint32_t count, const VkFence *fences, bool waits_for_all)
 {
     uint32_t idle = 0, last = 0;
@@ -105,7 +93,7 @@ void check_fences(struct why *why, uint32_t count, const VkFence *fences, bool w
     VkFence handle;
 
     for (uint32_t i = 0; i < count && i < LONGEST_LIST && PEEK_ELEMENT(&handle, fences, i); i++)
-        if (is_unsubmitted(handle, &fence)) {
+        if (submissions_is_unsubmitted(handle, &fence)) {
             idle++;
             last = i;
             was_reset = fence.was_reset;
@@ -141,7 +129,7 @@ void check_semaphores(struct why *why, const VkSemaphoreWaitInfo *given)
          i < info.semaphoreCount && i < LONGEST_LIST &&
          PEEK_ELEMENT(&handle, info.pSemaphores, i) && PEEK_ELEMENT(&value, info.pValues, i);
          i++)
-        if (find_timeline(handle, &semaphore) && value > semaphore.promised)
+        if (submissions_find_timeline(handle, &semaphore) && value > semaphore.promised)
             why_suspect(why, VK_ERROR_DEVICE_LOST, "the call waits for %s%s",
                         as_shortfall(why, &semaphore, value), unless_unseen());
 }

@@ -82,9 +82,13 @@ static void check_spirv_version(struct why *why, const struct shader *shader)
 static void check_shader(struct why *why, const struct shader *shader,
                          const VkPipelineShaderStageCreateInfo *stage)
 {
-    if (why->rank > RANK_DOUBTED || (!shader->code && shader->size) ||
-        check_spirv(why, why->code, "the module's code", shader->code, "codeSize", shader->size))
+    if (why->rank > RANK_DOUBTED || (!shader->code && shader->size))
         return;
+    if (check_spirv(why, why->code, "the module's code", shader->code, "codeSize", shader->size)) {
+        if (strstr(why->finding.data, "cut short") || strstr(why->finding.data, "whole number"))
+            text_append_string(&why->finding, " (codeSize counts bytes, and not words)");
+        return;
+    }
     if (stage)
         check_entry_point(why, shader, stage);
     check_spirv_version(why, shader);

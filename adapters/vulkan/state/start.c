@@ -2,6 +2,7 @@
 
 #include "base/lock.h"
 #include "hooked/hooked.h"
+#include "vulkan/state/words.h"
 
 #include <utlist.h>
 
@@ -60,14 +61,18 @@ static void hear_progress(struct start *start, const char *message)
         add_line(&start->layer_manifests, rest, length_before(rest, " (file version"));
 }
 
-static void hear_complaint(struct start *start, const char *message)
+static void hear_complaint(struct start *start, const char *speaker, const char *message)
 {
     size_t name_length = strcspn(message, ": ");
 
     /* The name of the loader's own function tells a user nothing. */
     if (message[name_length] == ':' && (after(message, "loader_") || after(message, "terminator_")))
         message += name_length + strspn(message + name_length, ": ");
-    add_line(&start->complaints, message, strcspn(message, "\n"));
+
+    int length = (int)strcspn(message, "\n");
+
+    if (!memmem(start->complaints.data, start->complaints.length, message, (size_t)length))
+        text_append_format(&start->complaints, "%s said: %.*s\n", speaker, length, message);
 }
 
 /* Needs the lock. */
@@ -104,8 +109,10 @@ static VKAPI_ATTR VkBool32 hear(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
 
     struct start *start = find_listening(user_data);
 
-    if (start)
-        (is_complaint ? hear_complaint : hear_progress)(start, message);
+    if (start && is_complaint)
+        hear_complaint(start, is_from_loader(data) ? "the loader" : "a driver or layer", message);
+    else if (start)
+        hear_progress(start, message);
     lock_drop(&lock);
     return VK_FALSE;
 }

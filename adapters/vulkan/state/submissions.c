@@ -5,6 +5,7 @@
 #include "vulkan/state/tracked.h"
 
 static atomic_bool misses_signals;
+static _Atomic uint64_t last_stalled; /* a semaphore in disguise, or 0 */
 
 void submissions_miss_signals(void)
 {
@@ -89,8 +90,11 @@ static void note_wait(VkSemaphore handle, uint64_t value)
 {
     struct semaphore *semaphore = find_payload(KIND_SEMAPHORE, VALUE(handle));
 
-    if (semaphore)
-        raise_to(&semaphore->awaited, semaphore->is_timeline ? value : semaphore->awaited + 1);
+    if (!semaphore)
+        return;
+    raise_to(&semaphore->awaited, semaphore->is_timeline ? value : semaphore->awaited + 1);
+    if (semaphore->is_timeline && value > semaphore->promised)
+        last_stalled = disguise(VALUE(handle)).negated;
 }
 
 static void note_signal(VkSemaphore handle, uint64_t value, struct signaller signaller)
@@ -196,4 +200,24 @@ void submissions_end_device(VkDevice device)
     for (const struct object *queue = owner ? owner->children : NULL; queue; queue = queue->next)
         unfinished_end(object_value(queue), unfinished_mark());
     objects_unlock();
+}
+
+bool submissions_is_unsubmitted(VkFence handle, struct fence *fence)
+{
+    return tracked_copy(KIND_FENCE, VALUE(handle), fence, sizeof *fence) && !fence->is_signalled &&
+           !fence->signaller.mark;
+}
+
+bool submissions_find_timeline(VkSemaphore handle, struct semaphore *semaphore)
+{
+    return tracked_copy(KIND_SEMAPHORE, VALUE(handle), semaphore, sizeof *semaphore) &&
+           semaphore->is_timeline;
+}
+
+bool submissions_find_stall(struct semaphore *semaphore)
+{
+    uint64_t value = reveal((struct disguised){LOAD_RELAXED(last_stalled)});
+
+    return value && tracked_copy(KIND_SEMAPHORE, value, semaphore, sizeof *semaphore) &&
+           semaphore->is_timeline && semaphore->awaited > semaphore->promised;
 }

@@ -42,6 +42,13 @@ void submissions_end_semaphores(const VkSemaphoreWaitInfo *info);
 void submissions_end_queue(VkQueue queue);
 void submissions_end_device(VkDevice device);
 
+/* These copy the state of an object, and return true, if it is known and is as their names say. */
+bool submissions_is_unsubmitted(VkFence handle, struct fence *fence);
+bool submissions_find_timeline(VkSemaphore handle, struct semaphore *semaphore);
+/* The timeline that a submission last waited on for a value that nothing signals, if it still does.
+ */
+bool submissions_find_stall(struct semaphore *semaphore);
+
 /* From now on, something that is not noted here may signal a fence or semaphore. */
 void submissions_miss_signals(void);
 bool submissions_know_all_signals(void);

@@ -43,7 +43,11 @@ enum kind {
     KIND_COUNT
 };
 
+/* See doubts.h. */
+typedef bool doubt_finder(const void *arguments, char *doubt);
+
 struct traits {
+    doubt_finder *find_doubt;
     bool has_no_result;
     bool gives_address;
     bool starts_instance;

@@ -36,7 +36,7 @@ static VKAPI_ATTR VkBool32 hear(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
     (void)types, (void)user_data;
     /* The loader only repeats the result here, and so does a driver that begins with a code. */
     if (!data->pMessage || strncmp(data->pMessage, code_prefix, strlen(code_prefix)) == 0 ||
-        (data->pMessageIdName && strcmp(data->pMessageIdName, "Loader Message") == 0))
+        is_from_loader(data))
         return VK_FALSE;
     /* Recent Mesa gives its reasons as warnings. Other warnings are not about a failure. */
     if (severity < VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT &&

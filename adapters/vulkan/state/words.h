@@ -7,6 +7,11 @@
 
 extern HIDDEN const VkDebugUtilsMessengerCreateInfoEXT words_messenger;
 
+static inline bool is_from_loader(const VkDebugUtilsMessengerCallbackDataEXT *data)
+{
+    return data->pMessageIdName && strcmp(data->pMessageIdName, "Loader Message") == 0;
+}
+
 /* Remarks on what was said on this thread since its last failure, and forgets it. Words that name
  * another code were about something else, and are left out unless `of_any_code`. */
 void words_remark(struct why *why, bool of_any_code);
