@@ -14,7 +14,15 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, parse
 
 import generate
-from table import Function, Parameter, Table, TableError, annotate, read_entries, read_into
+from table import (
+    Function,
+    Parameter,
+    Table,
+    TableError,
+    annotate,
+    read_entries,
+    read_into,
+)
 
 NUMBERS = ("uint32_t", "uint64_t", "size_t", "VkDeviceSize", "VkBool32")
 # The registry allows these of every command, even of one that cannot fail.
@@ -100,7 +108,7 @@ def complete_calls(registry: Registry, table: Table) -> None:
     rows = {function.name: function for function in table.functions}
     table.functions = []
     for name, command in registry.commands():
-        row = rows.get(text_of(command, "proto/name")) or rows.get(name)
+        row = rows.get(text_of(command, "proto/name")) or rows.get(f"{name}KHR") or rows.get(name)
         function = deepcopy(row) if row else Function(name, "", [], table.sections[0])
         function.name = function.id = name
         function.result = text_of(command, "proto/type")

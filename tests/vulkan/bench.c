@@ -71,6 +71,7 @@ static void prepare(struct side *side)
                                     .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT};
 
     side->look_up = dlsym(RTLD_DEFAULT, "vkGetInstanceProcAddr");
+    must(side->look_up ? VK_SUCCESS : VK_ERROR_INITIALIZATION_FAILED);
     create_device(side);
 #define LOOK_UP_FOR_DEVICE(name) side->name = (PFN_##name)vkGetDeviceProcAddr(side->device, #name);
     DEVICE_COMMANDS(LOOK_UP_FOR_DEVICE)

@@ -22,7 +22,8 @@ TEST_EACH(failure_is_seen_once_by_every_route, 4)
     start_test_driver();
     make_fail("vkCreateFence", VK_ERROR_OUT_OF_HOST_MEMORY);
 
-    PFN_vkCreateFence create = _i == 3 ? vkCreateFence : address_by_route(_i, "vkCreateFence");
+    PFN_vkCreateFence create =
+        _i == 3 ? vkCreateFence : (PFN_vkCreateFence)address_by_route(_i, "vkCreateFence");
 
     errno = EDOM;
     ck_assert_int_eq(create(device, &plain_fence, NULL, &fence), VK_ERROR_OUT_OF_HOST_MEMORY);
@@ -182,8 +183,8 @@ TEST(threads_leave_no_object_behind)
 {
     start_lavapipe();
     run_threads(4, churn);
-    need_old_lavapipe();
-    allocate((VkDeviceSize)1 << 60, 0, NULL);
+    vkCreateBuffer(device, &(VkBufferCreateInfo){TYPE(BUFFER_CREATE_INFO), .size = 1ull << 40},
+                   NULL, &(VkBuffer){0});
     assert_contains(message(), "alive: 1 instance, 1 device");
     assert_lacks(message(), "fence");
 }

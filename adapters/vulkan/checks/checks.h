@@ -8,7 +8,7 @@
 extern HIDDEN const struct explainer vulkan_explainer;
 
 /* drivers.c */
-void check_instance(struct why *why, const VkInstanceCreateInfo *info);
+void check_instance(struct why *why, const VkInstanceCreateInfo *given);
 void check_no_devices(struct why *why);
 
 /* names.c */
@@ -21,13 +21,13 @@ void check_device_extensions(struct why *why, const VkDeviceCreateInfo *info);
 bool device_has_extension(struct why *why, const char *name);
 
 /* device.c */
-void check_device(struct why *why, const VkDeviceCreateInfo *info);
+void check_device(struct why *why, const VkDeviceCreateInfo *given);
 
 /* memory.c */
-void check_allocation(struct why *why, const VkMemoryAllocateInfo *info);
-void check_mapping(struct why *why, VkDeviceMemory memory, uint64_t offset, uint64_t size);
-void check_buffer(struct why *why, const VkBufferCreateInfo *info);
-void check_image(struct why *why, const VkImageCreateInfo *info);
+void check_allocation(struct why *why, const VkMemoryAllocateInfo *given);
+void check_mapping(struct why *why, VkDeviceMemory handle, uint64_t offset, uint64_t size);
+void check_buffer(struct why *why, const VkBufferCreateInfo *given);
+void check_image(struct why *why, const VkImageCreateInfo *given);
 
 /* process.c. `size` is how much more memory was wanted, or 0 if that is unknown. */
 void check_open_files(struct why *why);
@@ -39,21 +39,21 @@ void check_descriptor_at(struct why *why, const int *descriptor);
 void check_imported_memory(struct why *why, const VkMemoryAllocateInfo *info);
 
 /* pools.c */
-void check_descriptor_sets(struct why *why, const VkDescriptorSetAllocateInfo *info);
+void check_descriptor_sets(struct why *why, const VkDescriptorSetAllocateInfo *given);
 
 /* shaders.c */
-void check_shader_module(struct why *why, const VkShaderModuleCreateInfo *info);
+void check_shader_module(struct why *why, const VkShaderModuleCreateInfo *given);
 void check_compute_pipelines(struct why *why, uint32_t count,
                              const VkComputePipelineCreateInfo *infos);
 void check_graphics_pipelines(struct why *why, uint32_t count,
                               const VkGraphicsPipelineCreateInfo *infos);
 
 /* loss.c */
-void check_signal(struct why *why, const VkSemaphoreSignalInfo *info);
+void check_signal(struct why *why, const VkSemaphoreSignalInfo *given);
 void check_submission(struct why *why, uint32_t count, const VkSubmitInfo *batches,
                       const VkSubmitInfo2 *batches2);
 void check_fences(struct why *why, uint32_t count, const VkFence *fences, bool waits_for_all);
-void check_semaphores(struct why *why, const VkSemaphoreWaitInfo *info);
+void check_semaphores(struct why *why, const VkSemaphoreWaitInfo *given);
 /* The whole search, for a call that finds its device lost. */
 void explain_loss(struct why *why);
 

@@ -165,7 +165,8 @@ void check_mapping(struct why *why, VkDeviceMemory handle, uint64_t offset, uint
                            "VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT",
                            memory.type);
     if (memory.is_mapped)
-        text_append_string(add_cause(why), "the memory is already mapped");
+        text_append_string(add_cause(why), "the memory is already mapped, as far as is known: no "
+                                           "vkUnmapMemory followed the last vkMapMemory");
     if (offset >= memory.size || (size != VK_WHOLE_SIZE && size > memory.size - offset))
         text_append_format(add_cause(why), "the range goes past the end of the allocation's %s",
                            as_bytes(why, memory.size));

@@ -31,10 +31,10 @@ void submissions_note_fence(const struct call *call, const VkFenceCreateInfo *in
 void submissions_note_reset(uint32_t count, const VkFence *fences);
 void submissions_note_semaphore(const struct call *call, VkDevice device,
                                 const VkSemaphoreCreateInfo *info);
-void submissions_note_value(VkSemaphore semaphore, uint64_t value);
+void submissions_note_value(VkSemaphore handle, uint64_t value);
 /* One of `batches` and `batches2` is NULL. */
 void submissions_add(const struct call *call, VkQueue queue, uint32_t count,
-                     const VkSubmitInfo *batches, const VkSubmitInfo2 *batches2, VkFence fence);
+                     const VkSubmitInfo *batches, const VkSubmitInfo2 *batches2, VkFence handle);
 
 /* For waits that have succeeded. */
 void submissions_end_fences(uint32_t count, const VkFence *fences);
