@@ -25,11 +25,12 @@ static void offer(struct phrase_match *best, char *line, const char *words, cons
 }
 
 /* CL_OUT_OF_RESOURCES gives "OUT OF RESOURCES", and hipErrorOutOfMemory "Out Of Memory". */
-static void offer_name_in_words(struct phrase_match *best, char *line, const char *name)
+static void offer_name_in_words(struct phrase_match *best, char *line, const char *name,
+                                size_t fewest_words)
 {
     const char *rest = spelling_without_prefix(name);
     char words[256];
-    size_t length = 0;
+    size_t length = 0, count = 1;
 
     for (rest += *rest == '_'; *rest && length + 2 < sizeof words; rest++) {
         words[length++] = (char)(*rest == '_' ? ' ' : *rest);
@@ -37,8 +38,10 @@ static void offer_name_in_words(struct phrase_match *best, char *line, const cha
             words[length++] = ' ';
     }
     words[length] = '\0';
+    for (size_t i = 0; i < length; i++)
+        count += words[i] == ' ';
 
-    const char *found = strchr(words, ' ') ? strcasestr(line, words) : NULL;
+    const char *found = count >= fewest_words ? strcasestr(line, words) : NULL;
 
     /* "not supported for this type" is part of another code's message. */
     if (found && !ascii_in_identifier(found[length + strspn(found + length, " ")]))
@@ -50,6 +53,8 @@ void code_phrases_search(struct phrase_match *best, char *line, const struct cat
 {
     const ur_code_set_t *set = entry->set;
     bool is_errno = strcmp(entry->description->name, "host") == 0;
+    /* "Device not found" could be any program's words; "invalid work group size" could not. */
+    size_t fewest_words = names_backend ? 2 : 4;
 
     for (size_t i = 0; i < COUNT(phrases); i++)
         if ((names_backend || !phrases[i].is_everyday) && strcasestr(line, phrases[i].words) &&
@@ -58,6 +63,6 @@ void code_phrases_search(struct phrase_match *best, char *line, const struct cat
     for (const ur_code_t *code = set->codes; code < set->codes + set->count; code++)
         if (is_errno && strstr(line, code->description))
             offer(best, line, code->description, code->name);
-        else if (names_backend && code->result != UR_RESULT_SUCCESS)
-            offer_name_in_words(best, line, code->name);
+        else if (!is_errno && code->result != UR_RESULT_SUCCESS)
+            offer_name_in_words(best, line, code->name, fewest_words);
 }

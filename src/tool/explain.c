@@ -18,6 +18,7 @@ enum { LARGEST_DECIMAL_CODE = 0xfffff };
 struct told {
     struct sighting *all;
     size_t count;
+    bool has_guessed;
 };
 
 static void print_code(const struct catalog_entry *entry, const ur_code_t *code, const char *call)
@@ -36,9 +37,11 @@ static void print_code(const struct catalog_entry *entry, const ur_code_t *code,
         printf(", %#" PRIx64, code->value);
     printf(")\n    unified result: %s (%d)\n    ", urGetResultName(code->result), code->result);
 
-    struct span causes = call_causes(code, call);
+    struct span causes = call_causes(entry->set, code, call);
 
-    if (call)
+    if (call_causes_is_unlisted(code, call))
+        printf("the specification does not list this code for %s\n    in general: ", call);
+    else if (call)
         printf("from %s: ", call);
     escape_print(stdout, causes.start, causes.length);
     putchar('\n');
@@ -72,12 +75,11 @@ static void suggest(const struct catalog *catalog, const char *owner, const char
 }
 
 /* CUDA's driver and runtime have two names for one code, with one description. */
-static bool says_as_much(const struct sighting *told, const struct sighting *new)
+static bool says_as_much(const struct sighting *told, const struct sighting *seen)
 {
-    return told->entry->adapter == new->entry->adapter &&
-           told->code->value ==
-               new->code->value &&strcmp(told->code->description, new->code->description) == 0 &&
-           (!new->call || (told->call && strcmp(told->call, new->call) == 0));
+    return told->entry->adapter == seen->entry->adapter && told->code->value == seen->code->value &&
+           strcmp(told->code->description, seen->code->description) == 0 &&
+           (!seen->call || (told->call && strcmp(told->call, seen->call) == 0));
 }
 
 static void tell_once(const struct sighting *sighting, void *data)
@@ -87,6 +89,11 @@ static void tell_once(const struct sighting *sighting, void *data)
     for (size_t i = 0; i < told->count; i++)
         if (says_as_much(&told->all[i], sighting))
             return;
+    if (sighting->is_guess && !told->has_guessed) {
+        told->has_guessed = true;
+        output_note("explain: a line names no backend, so its number may be the program's own code "
+                    "or a negated errno");
+    }
     if (told->count > 0)
         putchar('\n');
     print_code(sighting->entry, sighting->code, sighting->call);

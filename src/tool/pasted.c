@@ -14,7 +14,7 @@
 #include <string.h>
 
 /* How strongly the line points to a set. Only the sets with the line's strongest hint count. */
-enum hint { HINT_NONE, HINT_ADAPTER, HINT_SET, HINT_FUNCTION };
+enum hint { HINT_NONE, HINT_IN_PASSING, HINT_ADAPTER, HINT_SET, HINT_FUNCTION };
 
 struct meaning {
     const struct catalog_entry *entry; /* of the function or the code that the word is */
@@ -68,7 +68,18 @@ static void raise_hint(struct reading *reading, const struct catalog_entry *entr
     reading->strongest = hint > reading->strongest ? hint : reading->strongest;
 }
 
-static void take_hints(struct reading *reading, const char *word)
+static const char *backend_called(const char *word)
+{
+    static const char *const other_names[][2] = {
+        {"rocm", "hip"}, {"vk", "vulkan"}, {"cu", "cuda"}, {"ocl", "opencl"}};
+
+    for (size_t i = 0; i < COUNT(other_names); i++)
+        if (strcasecmp(word, other_names[i][0]) == 0)
+            return other_names[i][1];
+    return word;
+}
+
+static void take_hints(struct reading *reading, const char *word, enum hint of_adapter)
 {
     for (size_t i = 0; i < reading->catalog->count; i++) {
         const struct catalog_entry *entry = &reading->catalog->entries[i];
@@ -77,7 +88,7 @@ static void take_hints(struct reading *reading, const char *word)
         bool is_host = strcmp(name, "host") == 0;
 
         if (is_main_set(entry) && mentions(word, is_host ? entry->set->name : name))
-            raise_hint(reading, entry, is_host ? HINT_SET : HINT_ADAPTER);
+            raise_hint(reading, entry, is_host ? HINT_SET : of_adapter);
         else if (!is_main_set(entry) && mentions(word, entry->set->name))
             raise_hint(reading, entry, HINT_SET);
     }
@@ -131,10 +142,12 @@ static void read_meanings(struct reading *reading)
             if (is_call(word) && !is_argument_of_call)
                 call = i;
         } else {
-            take_hints(reading, word->text);
+            /* Programs ported to HIP keep CUDA in the names of their files and functions. */
+            take_hints(reading, backend_called(word->text),
+                       word_is_part_of_a_name(word) ? HINT_IN_PASSING : HINT_ADAPTER);
             /* As in "Level Zero". */
             if (i > 0 && is_one_of("zero", word->text) && is_one_of("level", word[-1].text))
-                take_hints(reading, "level_zero");
+                take_hints(reading, "level_zero", HINT_ADAPTER);
         }
         meaning->call = call;
         first_call = call < first_call ? call : first_call;
@@ -159,27 +172,42 @@ static bool is_meant(const struct reading *reading, size_t index, const struct c
 }
 
 static void report(struct reading *reading, size_t index, const struct catalog_entry *entry,
-                   const ur_code_t *code)
+                   const ur_code_t *code, bool is_number)
 {
+    bool is_guess = is_number && reading->strongest == HINT_NONE;
     bool is_its_call = entry == api_at(reading, index);
     const char *call = is_its_call ? reading->words.all[reading->meanings[index].call].text : NULL;
 
     if (code->result == UR_RESULT_SUCCESS)
         return;
     reading->found++;
-    reading->visit(&(struct sighting){entry, code, call}, reading->data);
+    reading->visit(&(struct sighting){entry, code, call, is_guess}, reading->data);
+}
+
+/* PI and Unified Runtime repeat most of OpenCL's codes, and are far rarer. */
+static bool repeats_opencl(const struct catalog *catalog, const struct catalog_entry *entry,
+                           const char *text)
+{
+    for (size_t i = 0; i < catalog->count; i++)
+        if (strcmp(catalog->entries[i].description->name, "opencl") == 0)
+            return is_one_of("@(pi|ur)", entry->description->name) &&
+                   spelling_find_failure(text, catalog->entries[i].set);
+    return false;
 }
 
 /* Backwards, so that of CUDA's two names for one code, the runtime's better known one is first. */
 static void report_in_meant_sets(struct reading *reading, size_t index, const char *text)
 {
+    int64_t number;
+
     for (size_t i = reading->catalog->count; i-- > 0;) {
         const struct catalog_entry *entry = &reading->catalog->entries[i];
         const ur_code_t *code =
             is_meant(reading, index, entry) ? spelling_find_failure(text, entry->set) : NULL;
 
-        if (code)
-            report(reading, index, entry, code);
+        if (code &&
+            (reading->strongest > HINT_NONE || !repeats_opencl(reading->catalog, entry, text)))
+            report(reading, index, entry, code, spelling_number(text, &number));
     }
 }
 
@@ -187,6 +215,8 @@ static bool is_put_like_a_code(const struct reading *reading, size_t index)
 {
     const struct word *word = &reading->words.all[index];
 
+    if (word_has_own_label(word) && !api_at(reading, index))
+        return false;
     if (index == 0)
         return reading->words.count == 1;
     if (is_one_of(
@@ -224,6 +254,30 @@ static bool may_be_short_name(const struct reading *reading, const char *word)
     return strchr(word, '_');
 }
 
+/* Vulkan's bindings drop only the "VK_": ErrorDeviceLost, eErrorDeviceLost, ERROR_DEVICE_LOST. */
+static bool is_binding_name(const struct reading *reading, const char *word)
+{
+    return reading->strongest > HINT_NONE &&
+           fnmatch("@(?(e)Error[[:upper:]]|ERROR_)*", word, FNM_EXTMATCH) == 0;
+}
+
+/* CUDA's runtime once had other numbers, all below 100, so a message beside one is surer. */
+static const char *number_or_its_message(const struct reading *reading, size_t index)
+{
+    enum { FARTHEST_MESSAGE = 24 };
+    const struct word *word = &reading->words.all[index];
+    struct phrase_match best = {0};
+
+    for (size_t i = 0; i < reading->catalog->count && strlen(word->text) <= 2; i++) {
+        const struct catalog_entry *entry = &reading->catalog->entries[i];
+
+        if (reading->strongest > HINT_NONE && is_meant(reading, index, entry) &&
+            entry->set->call_prefix && strcmp(entry->set->call_prefix, "cuda") == 0)
+            code_phrases_search(&best, word->after, entry, true);
+    }
+    return best.name && best.start - word->after <= FARTHEST_MESSAGE ? best.name : word->text;
+}
+
 static void report_names_and_numbers(struct reading *reading)
 {
     for (size_t i = 0; i < reading->words.count; i++) {
@@ -231,10 +285,13 @@ static void report_names_and_numbers(struct reading *reading)
         const struct meaning *meaning = &reading->meanings[i];
 
         if (meaning->code)
-            report(reading, i, meaning->entry, meaning->code);
-        else if (word->is_number
-                     ? is_put_like_a_code(reading, i) && !repeats_a_name(reading, word->text)
-                     : may_be_short_name(reading, word->text))
+            report(reading, i, meaning->entry, meaning->code, false);
+        else if (word->is_number && is_put_like_a_code(reading, i) &&
+                 !repeats_a_name(reading, word->text))
+            report_in_meant_sets(reading, i, number_or_its_message(reading, i));
+        else if (is_binding_name(reading, word->text))
+            report_in_meant_sets(reading, i, spelling_without_prefix(word->text));
+        else if (!word->is_number && may_be_short_name(reading, word->text))
             report_in_meant_sets(reading, i, word->text);
     }
 }
@@ -260,9 +317,15 @@ static void report_phrases(struct reading *reading)
 
 static void report_negative_numbers(struct reading *reading)
 {
-    for (size_t i = 0; i < reading->words.count; i++)
-        if (*reading->words.all[i].text == '-' && !reading->words.all[i].is_argument)
-            report_in_meant_sets(reading, i, reading->words.all[i].text);
+    for (size_t i = 0; i < reading->words.count; i++) {
+        const struct word *word = &reading->words.all[i];
+        /* As in "clBuildProgram(-11)". */
+        bool is_alone_in_call = reading->meanings[i].call + 1 == i && *word->after == ')';
+
+        if (*word->text == '-' && !word_has_own_label(word) &&
+            (!word->is_argument || is_alone_in_call))
+            report_in_meant_sets(reading, i, word->text);
+    }
 }
 
 void pasted_find_codes(const struct catalog *catalog, const char *line, size_t length,

@@ -8,6 +8,7 @@ struct sighting {
     const struct catalog_entry *entry;
     const ur_code_t *code;
     const char *call; /* the function that gave the code; NULL if the line names none */
+    bool is_guess;    /* it was a number, in a line that points to no backend */
 };
 
 typedef void (*pasted_visitor)(const struct sighting *sighting, void *data);

@@ -50,14 +50,15 @@ struct words words_read(const char *line, size_t length)
                           .all = output_need(calloc(length + 1, sizeof *words.all))};
     size_t depth = 0;
 
-    for (const char *next = words.plain; *next;) {
+    for (char *next = words.plain; *next;) {
         bool follows_name = next > words.plain && ascii_in_identifier(next[-1]);
 
         if (ascii_in_identifier(*next) || (*next == '-' && is_digit(next[1]) && !follows_name)) {
             char *text = output_need(strndup(next, word_length(next)));
 
-            words.all[words.count++] = (struct word){text, is_digit(text[*text == '-']), depth > 0};
             next += strlen(text);
+            words.all[words.count++] =
+                (struct word){text, next, is_digit(text[*text == '-']), depth > 0};
             continue;
         }
         if (*next == '(' && (follows_name || depth > 0))
@@ -75,4 +76,16 @@ void words_free(struct words *words)
         free(words->all[i].text);
     free(words->all);
     free(words->plain);
+}
+
+bool word_is_part_of_a_name(const struct word *word)
+{
+    return strchr(word->text, '_') || strcmp(word->text, "cu") == 0 || *word->after == '/' ||
+           (*word->after == '.' && ascii_in_identifier(word->after[1]));
+}
+
+bool word_has_own_label(const struct word *word)
+{
+    return word->after[0] == ':' && ascii_lower(word->after[1]) != ascii_upper(word->after[1]) &&
+           strchr(word->after, ')');
 }

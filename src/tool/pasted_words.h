@@ -6,7 +6,8 @@
 #include <stddef.h>
 
 struct word {
-    char *text; /* a number has its sign */
+    char *text;  /* a number has its sign */
+    char *after; /* the rest of the line, in `plain` */
     bool is_number;
     bool is_argument; /* it is inside brackets that directly follow a name */
 };
@@ -20,5 +21,10 @@ struct words {
 /* Accepts any bytes. */
 struct words words_read(const char *line, size_t length);
 void words_free(struct words *words);
+
+/* True for a piece of a path, of a dotted name or of an identifier with underscores. */
+bool word_is_part_of_a_name(const struct word *word);
+/* As in OpenCV's "(-4:Insufficient memory)", where the number is the program's own. */
+bool word_has_own_label(const struct word *word);
 
 #endif

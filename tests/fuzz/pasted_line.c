@@ -15,7 +15,7 @@ static void check(const struct sighting *sighting, void *data)
 
     if (sighting->code < set->codes || sighting->code >= set->codes + set->count ||
         sighting->code->result == UR_RESULT_SUCCESS ||
-        call_causes(sighting->code, call).length == 0)
+        call_causes(set, sighting->code, call).length == 0)
         abort();
     if (call && !memmem(line->start, line->length, call, strlen(call)))
         abort();

@@ -38,6 +38,23 @@ static const char *const lines[][2] = {
     {"Level Zero error 0x70000001", "ZE_RESULT_ERROR_DEVICE_LOST "},
     {"open model.bin: No such file or directory", "ENOENT "},
     {"OSError: [Errno 12] in main", "ENOMEM "},
+    {"gpu_mat.cu:116: error: (-217:Gpu API call) out of memory in function 'allocate'",
+     "cudaErrorMemoryAllocation "},
+    {"HIP out of memory. See PYTORCH_CUDA_ALLOC_CONF", "hipErrorMemoryAllocation "},
+    {"ggml_cuda_init: failed to initialize ROCm: no ROCm-capable device is detected",
+     "hipErrorNoDevice "},
+    {"ROCm error: invalid device function at ggml-cuda.cu:90", "hipErrorInvalidDeviceFunction "},
+    {"cuda runtime error (4) : unspecified launch failure", "cudaErrorLaunchFailure "},
+    {"cuda runtime error (38) : no CUDA-capable device is detected", "cudaErrorNoDevice "},
+    {"what():  vk::Queue::submit: ErrorDeviceLost", "VK_ERROR_DEVICE_LOST "},
+    {"vkCreateInstance failed with ERROR_INCOMPATIBLE_DRIVER", "VK_ERROR_INCOMPATIBLE_DRIVER "},
+    {"vkAllocateMemory failed: -2", "VK_ERROR_OUT_OF_DEVICE_MEMORY "},
+    {"what():  Memory Object Allocation Failure", "CL_MEM_OBJECT_ALLOCATION_FAILURE "},
+    {"what():  Invalid Work Item Size", "CL_INVALID_WORK_ITEM_SIZE "},
+    {"opencl_error: Invalid Argument Size", "CL_INVALID_ARG_SIZE "},
+    {"clBuildProgram(-11)", "CL_BUILD_PROGRAM_FAILURE "},
+    {"cuMemAlloc(): out of memory", "CUDA_ERROR_OUT_OF_MEMORY "},
+    {"[dt_opencl_enqueue_kernel_2d] kernel 12 on device 0: -5", "CL_OUT_OF_RESOURCES "},
 };
 
 TEST_EACH(line_gives_its_codes_and_no_other_however_it_is_passed, COUNT(lines))
@@ -56,6 +73,8 @@ static const char *const codeless[] = {
     "offset -30 is not wanted",
     "the chip is out of memory",
     "it broke",
+    "cv2.error: OpenCV(4.6.0) color.cpp:182: error: (-5:Bad argument) in function 'cvtColor'",
+    "the device not found message came from ERROR_FILE_NOT_FOUND",
 };
 
 TEST_EACH(line_with_no_code_is_said_to_have_none, COUNT(codeless))
@@ -82,10 +101,31 @@ TEST(named_call_gets_only_its_own_causes)
     assert_contains(reading, "from clEnqueueReadBuffer: offset plus size is past the end");
     assert_lacks(reading, "flags");
     assert_contains(explain("error -30 from clCreateBuffer"), "the flags are unknown");
-    assert_contains(explain("clSetKernelExecInfo: -30"), ": an argument is wrong\n");
+    assert_contains(explain("clCreateSemaphoreWithPropertiesKHR: -30"), ": an argument is wrong\n");
+    assert_lacks(explain("clCreateContextFromType: -30"), "devices");
+    assert_contains(explain("cuMemAlloc_v2 returned 1"), "the size is 0");
+    assert_lacks(explain("cudaMalloc returned 1"), "the size is 0");
+    assert_contains(explain("hipHostMalloc: out of memory"), "could not be pinned");
+    assert_contains(explain("cudaEventElapsedTime: invalid resource handle"), "never recorded");
     assert_contains(explain("CHECK(cudaMemcpy(a, b, 4, cudaMemcpyHostToDevice)): invalid argument"),
                     "from cudaMemcpy: a pointer is NULL");
     assert_contains(explain("cudaGetLastError: invalid argument"), "or a launch beyond");
+}
+
+TEST(code_that_is_not_listed_for_the_call_gets_the_general_causes)
+{
+    assert_contains(explain("clFinish failed: -30"),
+                    "does not list this code for clFinish\n"
+                    "    in general: an argument is wrong; usual causes are");
+    assert_lacks(explain("clFinish failed: -36"), "does not list");
+    assert_lacks(explain("clFinish failed: -1121"), "does not list");
+    assert_lacks(explain("clCreateFromGLBuffer failed: -60"), "does not list");
+}
+
+TEST(number_with_no_backend_is_said_to_be_a_guess)
+{
+    assert_contains(run("%s explain 'Device creation failed: -19.'", URLAST).err, "negated errno");
+    ck_assert_str_eq(run("%s explain 'OpenCL call failed: -19.'", URLAST).err, "");
 }
 
 TEST(log_that_repeats_itself_is_answered_once)
