@@ -50,7 +50,10 @@ void check_handle(struct why *why, enum gpu_kind kind, const char *name, const v
                         "the %s is NULL", name);
     } else if (fate.state == FATE_UNKNOWN) {
         blame_unknown_handle(why, kind, name, handle);
-    } else if (fate.state == FATE_ENDED) {
+    } else if (fate.state == FATE_ENDED &&
+               (why->code != GPU_INVALID_VALUE || kind < KIND_CONTEXT)) {
+        /* A context's, module's or kernel's handle may have been given out again unseen, so for
+         * those the code must be one that speaks of handles. */
         why_broken(why, why->code, "the %s was already %s by %s; it came from %s",
                    kind == KIND_FUNCTION ? "kernel's module" : ledger_noun(kind),
                    kind == KIND_FUNCTION || kind == KIND_LOADED_MODULE ? "unloaded" : "destroyed",

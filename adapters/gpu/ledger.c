@@ -125,6 +125,9 @@ static bool is_held_by(struct object *object, const void *context, int device)
 
     struct gpu_place place = entry_of(object)->place;
 
+    /* HIP, whose places have no context, keeps these through a reset. */
+    if (!reveal(place.context) && (kind == KIND_EVENT || kind == KIND_LOADED_MODULE))
+        return false;
     if (context)
         return reveal_pointer(place.context) == context;
     return place.device == device && !objects_find(KIND_CONTEXT, reveal(place.context));

@@ -5,6 +5,12 @@
 #include "explain/bounds.h"
 #include "gpu/pointers.h"
 
+/* An allocation of no bytes may succeed with nowhere to store its pointer. */
+static inline const void *stored_at(void *const *place)
+{
+    return place ? *place : NULL;
+}
+
 void memory_note(const struct call *call, const void *pointer, size_t size, enum memory_type type);
 
 void check_allocation(struct why *why, size_t size, enum memory_type type);

@@ -17,7 +17,7 @@ struct fate pointer_fate(struct why *why, const void *pointer)
     struct fate fate = ledger_fate_of_address((uintptr_t)pointer);
     struct gpu_range range = {0};
 
-    if (fate.state != FATE_ALIVE && pointer)
+    if (pointer && (fate.state != FATE_ALIVE || !fate.entry.bytes))
         vendor.range(why->call, (uintptr_t)pointer, &range);
     /* A pool keeps the memory that it has taken back. */
     if (!range.size || (fate.state == FATE_ENDED && fate.entry.flags == MEMORY_POOLED))

@@ -43,7 +43,8 @@ $(BUILD)/tests/cuda-mistaken: $(call objects,tests/cuda/mistakes/program.c) $(CU
 	$(call link)
 
 PLAIN_TESTS += cuda-explained
-$(eval $(call suite,cuda-explained,tests/cuda/mistakes/suite.c tests/backends/explained.c))
+$(eval $(call suite,cuda-explained,tests/cuda/mistakes/suite.c tests/backends/explained.c \
+	$(BACKEND_SUPPORT)))
 test-cuda-explained: private TEST_ENV = $(if $(GPU),RUN_ON_GPU=1)
 test-cuda-explained: $(BUILD)/tests/cuda-mistaken
 endif

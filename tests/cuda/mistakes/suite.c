@@ -1,5 +1,6 @@
 /* Each test has a round on the model, and one on an NVIDIA GPU if it is asked for. */
 #include "backends/explained.h"
+#include "backends/support.h"
 
 #include <stdbool.h>
 #include <stdlib.h>
@@ -63,5 +64,17 @@ TEST_EACH(sync_spoils_no_capture, 2)
 
     ck_assert_str_eq(outcome.err, "");
     ck_assert_int_eq(outcome.status, 0);
+}
+END_TEST
+
+TEST(launches_are_blamed_without_the_tool)
+{
+    prepare_launch("cuda");
+
+    struct outcome outcome = run("%s %s", driver(false), program("fault"));
+
+    assert_contains(outcome.err, "kernel 'image::blur");
+    assert_contains(outcome.err,
+                    "only repeats the fault that was first reported by cuCtxSynchronize");
 }
 END_TEST
