@@ -41,7 +41,8 @@ static struct capture {
 static uint64_t newest_number;
 atomic_uint captures_open;
 
-#define FOR_EACH_CAPTURE(each) \
+/* Declares `each`. */
+#define FOR_EACH_CAPTURE() \
     for (struct capture *each = captures; \
          each < captures + CAPTURES_KEPT && each < captures + newest_number; each++)
 
@@ -62,7 +63,7 @@ static struct branch *find_branch(struct capture *capture, uint64_t stream)
 
 static struct capture *find_open(gpu_handle stream)
 {
-    FOR_EACH_CAPTURE (each)
+    FOR_EACH_CAPTURE ()
         if (each->facts.is_open && (began_on(each, stream) || find_branch(each, (uintptr_t)stream)))
             return each;
     return NULL;
@@ -72,7 +73,7 @@ static struct capture *find_newest(gpu_handle stream)
 {
     struct capture *newest = NULL;
 
-    FOR_EACH_CAPTURE (each)
+    FOR_EACH_CAPTURE ()
         if (began_on(each, stream) && (!newest || each->facts.number > newest->facts.number))
             newest = each;
     return newest;
@@ -80,7 +81,7 @@ static struct capture *find_newest(gpu_handle stream)
 
 static struct capture *find_numbered(uint64_t number)
 {
-    FOR_EACH_CAPTURE (each)
+    FOR_EACH_CAPTURE ()
         if (each->facts.number == number)
             return each;
     return NULL;
@@ -92,7 +93,7 @@ void captures_begin(const struct call *call, gpu_handle stream, int mode)
 
     objects_lock();
     newest_number++;
-    FOR_EACH_CAPTURE (each)
+    FOR_EACH_CAPTURE ()
         if (!each->facts.is_open && (!room || each->facts.number < room->facts.number))
             room = each;
     if (room) {
@@ -185,7 +186,7 @@ static struct capture *find_concerned(int64_t code, gpu_handle stream)
         best = find_newest(stream);
     if (best)
         return best;
-    FOR_EACH_CAPTURE (each)
+    FOR_EACH_CAPTURE ()
         if (each->facts.is_open && (!best || closeness(each, code) > closeness(best, code)))
             best = each;
     return best;

@@ -114,6 +114,15 @@ void blame_missing_allocation(struct why *why, int64_t code, const char *name, c
     }
 }
 
+static bool check_on_host(struct why *why, int64_t code, const char *name,
+                          const struct entry *entry)
+{
+    return entry->made.name && entry->flags <= MEMORY_POOLED &&
+           why_suspect(why, code,
+                       "%s is device memory, but the direction of the copy makes it the host's",
+                       name);
+}
+
 void check_pointer(struct why *why, const char *name, const void *pointer, size_t size,
                    enum side side)
 {
@@ -128,12 +137,8 @@ void check_pointer(struct why *why, const char *name, const void *pointer, size_
         if (!pointer || side == SIDE_DEVICE || fate.state == FATE_ENDED)
             blame_missing_allocation(why, code, name, pointer, &fate);
     } else if (check_pointer_range(why, code, name, fate.entry.bytes,
-                                   (uintptr_t)pointer - fate.value, size)) {
-        tell_origin(why, &fate);
-    } else if (side == SIDE_HOST && fate.entry.made.name && fate.entry.flags <= MEMORY_POOLED &&
-               why_suspect(why, code,
-                           "%s is device memory, but the direction of the copy makes it the host's",
-                           name)) {
+                                   (uintptr_t)pointer - fate.value, size) ||
+               (side == SIDE_HOST && check_on_host(why, code, name, &fate.entry))) {
         tell_origin(why, &fate);
     }
 }

@@ -268,17 +268,30 @@ static void good_capture(void)
     RIGHT(cuCtxSynchronize());
 }
 
+/* Failures that programs expect: asking what a pointer is, and emptying a cache to make room. */
+static void probes(void)
+{
+    size_t available, total;
+    uint64_t cached;
+    int type;
+
+    start();
+    RIGHT(cuPointerGetAttribute(&type, 2, (uintptr_t)host) != 1);
+    RIGHT(cuMemGetInfo_v2(&available, &total));
+    RIGHT(cuMemAlloc_v2(&cached, available / 3 * 2));
+    RIGHT(cuMemAlloc_v2(&buffer, available / 3 * 2) != 2);
+    RIGHT(cuMemFree_v2(cached));
+    RIGHT(cuMemAlloc_v2(&buffer, available / 3 * 2));
+}
+
 int main(int argc, char **argv)
 {
-    static const struct group groups[] = {{"memory", memory},
-                                          {"launches", launches},
-                                          {"contexts", contexts},
-                                          {"captures", captures},
-                                          {"fault", fault},
-                                          {"fault_after_reset", fault_after_reset},
-                                          {"model_only", model_only},
-                                          {"good_capture", good_capture},
-                                          {0}};
+    static const struct group groups[] = {
+        {"memory", memory},         {"launches", launches},
+        {"contexts", contexts},     {"captures", captures},
+        {"fault", fault},           {"fault_after_reset", fault_after_reset},
+        {"model_only", model_only}, {"good_capture", good_capture},
+        {"probes", probes},         {0}};
 
     RIGHT(cuInit(0));
     return run_group(groups, argv[argc - 1]);

@@ -78,3 +78,12 @@ TEST(launches_are_blamed_without_the_tool)
                     "only repeats the fault that was first reported by cuCtxSynchronize");
 }
 END_TEST
+
+TEST_EACH(expected_failures_pass_the_gate, 2)
+{
+    struct outcome outcome = run_watched(driver(_i), "--error-exitcode 9", program("probes"));
+
+    ck_assert_msg(outcome.status == 0, "%.2000s", outcome.err);
+    ck_assert_int_eq(run_watched(driver(_i), "--error-exitcode 9", program("memory")).status, 9);
+}
+END_TEST

@@ -46,6 +46,7 @@ int cuMemGetInfo_v2(size_t *available, size_t *total);
 int cuMemAlloc_v2(uint64_t *pointer, size_t size);
 int cuMemAllocHost_v2(void **pointer, size_t size);
 int cuMemFree_v2(uint64_t pointer);
+int cuPointerGetAttribute(void *answer, int attribute, uint64_t pointer);
 int cuMemFreeHost(void *pointer);
 int cuMemcpyHtoD_v2(uint64_t destination, const void *source, size_t size);
 int cuMemcpyDtoH_v2(void *destination, uint64_t source, size_t size);

@@ -115,3 +115,13 @@ int cuMemsetD32_v2(uint64_t destination, unsigned value, size_t count)
 {
     return destination % sizeof value ? BAD_VALUE : touch(destination, count * sizeof value);
 }
+
+/* Every attribute is taken for the type of memory. */
+int cuPointerGetAttribute(void *answer, int attribute, uint64_t pointer)
+{
+    (void)attribute;
+    if (!is_allocated(pointer, 1))
+        return BAD_VALUE;
+    *(int *)answer = TYPE_DEVICE;
+    return 0;
+}

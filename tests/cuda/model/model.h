@@ -19,9 +19,9 @@ enum sort { GONE, CONTEXT, DEVICE_MEMORY, HOST_MEMORY, MODULE, KERNEL, STREAM, E
 
 struct thing {
     enum sort sort;
+    unsigned flags;
     handle context,
         parent; /* a kernel's module; the stream whose capture a stream or event is in */
-    unsigned flags;
     uint64_t start, size;
     const char *text;
     int threads, registers, shared;
@@ -36,8 +36,8 @@ extern size_t thing_count;
 extern _Thread_local handle current;
 
 #define FOR_EACH_THING(each, wanted) \
-    for (handle each = things; each < things + thing_count; each++) \
-        if (each->sort == (wanted))
+    for (handle(each) = things; (each) < things + thing_count; (each)++) \
+        if ((each)->sort == (wanted))
 #define PASS_ON(step) \
     do { \
         int passed_on = (step); \
