@@ -252,9 +252,11 @@ static void judge_object_argument(struct line *line, const struct flight_argumen
 
     if (seen.living) {
         tell_living(line, seen.living, value, time);
-    } else if (argument->address && doubt_indirection(line, argument, time)) {
         return;
-    } else if (!has_surely_ended(&seen) && seen.other && is_range(line, seen.other->kind)) {
+    }
+    if (argument->address && doubt_indirection(line, argument, time))
+        return;
+    if (!has_surely_ended(&seen) && seen.other && is_range(line, seen.other->kind)) {
         add_place(line, seen.other, value);
         line_add(line, ", but was set with the call for handles and values, not for addresses");
         line_add_site(line, ", at ", argument->set_at);

@@ -21,8 +21,10 @@ const struct flight_header *view_header(const struct view *view);
 
 /* Returns the entry of that type after `previous`, which is NULL at first; or NULL. */
 const void *view_next(struct view *view, enum flight_type type, const void *previous);
+/* NOLINTBEGIN(bugprone-macro-parentheses): `name` is a declarator */
 #define VIEW_EACH(view, type, tag, name) \
     for (const struct tag *name = NULL; (name = view_next(view, type, name));)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Whether the entry did not change while it was being read, so that its fields belong together. */
 bool view_is_steady(const struct view *view, const void *entry, size_t size);

@@ -91,12 +91,12 @@ static void make_sound_record(void)
     fill_launch(&command->kernel, command->uses);
     add_function(1, FLIGHT_IS_CALLBACK);
     add_function(2, FLIGHT_LAUNCHES | FLIGHT_SETS_ARGUMENT);
-    for (uint8_t kind = QUEUE; kind <= BLOCK; kind++) {
+    for (unsigned kind = QUEUE; kind <= BLOCK; kind++) {
         struct flight_object *object = add(FLIGHT_OBJECT, sizeof *object);
 
         backend->kinds[kind] = (struct flight_kind){"thing", 0, kind == BLOCK, kind == QUEUE, 1};
         *object = (struct flight_object){.head = object->head,
-                                         .kind = kind,
+                                         .kind = (uint8_t)kind,
                                          .flags = kind == EVENT ? FLIGHT_UNSET : 0,
                                          .value = flight_hide(kind),
                                          .bytes = 64,

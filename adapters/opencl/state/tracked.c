@@ -1,5 +1,7 @@
 #include "tracked.h"
 
+#include <string.h>
+
 bool tracked_has_host_backed_buffers;
 
 struct object *tracked_find_same(struct identity identity, enum kind kind)
@@ -20,19 +22,26 @@ static enum tie tie_to_parent(enum kind kind)
     return TIE_KEEPS;
 }
 
-static uint64_t bytes_of(const struct facts *facts)
+static bool has_bytes(enum kind kind)
 {
-    return kind_is_memory(facts->kind) || facts->kind == KIND_ALLOCATION ? facts->size : 0;
+    return kind_is_memory(kind) || kind == KIND_ALLOCATION;
+}
+
+/* A program may have a great many blocks of memory, and they have no use for a kernel's name. */
+static size_t stored_size(enum kind kind)
+{
+    return has_bytes(kind) ? offsetof(struct facts, command.kernel) + 1 : sizeof(struct facts);
 }
 
 struct object *tracked_add(const void *handle, const struct facts *facts, struct object *parent,
                            const struct call *maker)
 {
-    struct object *object =
-        objects_add(kind_is_memory(facts->kind) ? KIND_MEMORY : facts->kind, (uintptr_t)handle,
-                    (struct object_tie){parent, tie_to_parent(facts->kind)}, facts, sizeof *facts);
+    struct object *object = objects_add(
+        kind_is_memory(facts->kind) ? KIND_MEMORY : facts->kind, (uintptr_t)handle,
+        (struct object_tie){parent, tie_to_parent(facts->kind)}, facts, stored_size(facts->kind));
 
-    census_add(object, facts->kind, maker, bytes_of(facts) + facts->image_size);
+    census_add(object, facts->kind, maker,
+               has_bytes(facts->kind) ? facts->size + facts->image_size : 0);
     return object;
 }
 
@@ -57,7 +66,7 @@ static void copy_out(struct object *object, struct tracked *copy)
     copy->device = reveal_pointer(facts->device);
     copy->held = object->references > 0;
     copy->alive = object_is_alive(object);
-    copy->facts = *facts;
+    memcpy(&copy->facts, facts, stored_size(facts->kind));
     copy->facts.waiters = NULL;
 }
 

@@ -51,15 +51,17 @@ struct facts {
     /* How many kernels a queue has launched. For an event: how many of those have surely ended
      * once it is complete. */
     uint64_t launches;
-    size_t image_size;        /* of an image with memory of its own */
-    struct command_mark mark; /* of an event */
     union {
         cl_uint arguments;                 /* of a kernel */
         cl_sync_point_khr last_sync_point; /* the highest that a command buffer gave out */
-        struct identity gate;              /* a user event that an event's command waits for */
         uint64_t started_at;               /* of a platform; see startup.c */
         struct {
-            size_t size; /* of an allocation, or a buffer with memory of its own */
+            struct identity gate;     /* a user event that an event's command waits for */
+            struct command_mark mark; /* of an event */
+        };
+        struct {
+            size_t image_size; /* of an image with memory of its own */
+            size_t size;       /* of an allocation, or a buffer with memory of its own */
             union {
                 struct disguised unmapped;    /* the pointer that a memory object last gave up */
                 struct disguised last_mapped; /* in an allocation; NULL if it is not known */
@@ -68,7 +70,8 @@ struct facts {
         };
     };
     /* The call that made it, with the name if it is a kernel or a launch. For a queue: the last
-     * launch, until that is known to have ended. */
+     * launch, until that is known to have ended. It is last, since memory is stored without a name.
+     */
     struct command command;
 };
 

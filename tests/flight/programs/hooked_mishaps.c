@@ -138,6 +138,7 @@ static void hang_and_exit_in_handler(void)
 
 static void write_record(int signal_number)
 {
+    /* NOLINTNEXTLINE(bugprone-signal-handler): that it is safe is the point */
     _exit(urWriteFlightRecord(STDOUT_FILENO) == UR_RESULT_SUCCESS ? signal_number : 1);
 }
 

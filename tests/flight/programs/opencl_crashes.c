@@ -207,7 +207,8 @@ ACT(host_array_too_short)
 ACT(text_for_its_array)
 {
     crash_in("clCreateProgramWithSource");
-    clCreateProgramWithSource(context, 1, (const char **)strdup("kernel void f() {}"), NULL, NULL);
+    clCreateProgramWithSource(context, 1, (const char **)(const void *)"kernel void f() {}", NULL,
+                              NULL);
 }
 
 ACT(bytes_for_binaries)
