@@ -53,11 +53,11 @@ static void create_device(struct side *side)
                                       .pQueuePriorities = &(float){1}};
     VkDeviceCreateInfo device = {TYPE(DEVICE_CREATE_INFO), .queueCreateInfoCount = 1,
                                  .pQueueCreateInfos = &queues};
+    PFN_vkGetInstanceProcAddr look_up = side->look_up;
     VkPhysicalDevice physical;
 
-    must(((PFN_vkCreateInstance)side->look_up(NULL, "vkCreateInstance"))(&info, NULL,
-                                                                         &side->instance));
-#define LOOK_UP(name) side->name = (PFN_##name)side->look_up(side->instance, #name);
+    must(((PFN_vkCreateInstance)look_up(NULL, "vkCreateInstance"))(&info, NULL, &side->instance));
+#define LOOK_UP(name) side->name = (PFN_##name)look_up(side->instance, #name);
     COMMANDS(LOOK_UP)
     must(side->vkEnumeratePhysicalDevices(side->instance, &(uint32_t){1}, &physical));
     must(side->vkCreateDevice(physical, &device, NULL, &side->device));
@@ -71,7 +71,6 @@ static void prepare(struct side *side)
                                     .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT};
 
     side->look_up = dlsym(RTLD_DEFAULT, "vkGetInstanceProcAddr");
-    must(side->look_up ? VK_SUCCESS : VK_ERROR_INITIALIZATION_FAILED);
     create_device(side);
 #define LOOK_UP_FOR_DEVICE(name) side->name = (PFN_##name)vkGetDeviceProcAddr(side->device, #name);
     DEVICE_COMMANDS(LOOK_UP_FOR_DEVICE)

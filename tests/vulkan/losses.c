@@ -96,6 +96,8 @@ TEST(stalled_submission_is_named)
     ck_assert_int_lt(vkWaitForFences(device, 1, &fence, VK_TRUE, UINT64_MAX), 0);
     assert_contains(message(), "a submission waits for a timeline semaphore to reach 7");
     assert_lacks(message(), "pFences");
+    /* This joins the thread that Mesa started for the stalled submission. */
+    vkDestroyDevice(device, NULL);
 }
 
 TEST(only_unfinished_submissions_are_counted)
