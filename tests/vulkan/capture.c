@@ -62,10 +62,8 @@ TEST(recording_commands_keep_their_addresses)
     assert_contains(place.dli_fname, "lvp");
 }
 
-TEST(statuses_answers_and_void_commands_are_no_failures)
+TEST(statuses_and_void_commands_are_no_failures)
 {
-    VkImageFormatProperties limits;
-
     start_test_driver();
     must(vkCreateFence(device, &plain_fence, NULL, &fence));
     for (int status = 1; status < 1000; status += 333) {
@@ -73,7 +71,6 @@ TEST(statuses_answers_and_void_commands_are_no_failures)
         ck_assert_int_eq(UR_CHECK_VK(vkWaitForFences(device, 1, &fence, VK_TRUE, 0)), status);
     }
     vkDestroyFence(device, fence, NULL);
-    ck_assert_int_lt(vkGetPhysicalDeviceImageFormatProperties(physical, 0, 0, 0, 0, 0, &limits), 0);
     ck_assert_uint_eq(records_made(), 0);
 }
 

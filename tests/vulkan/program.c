@@ -119,6 +119,10 @@ int main(int argc, char **argv)
     must(vkCreateFence(device, &info, NULL, &fence));
     if (strcmp(act, "crash") == 0)
         vkResetFences(device, 1, (const VkFence *)8);
+    if (strcmp(act, "ask") == 0)
+        vkGetPhysicalDeviceImageFormatProperties(
+            physical, VK_FORMAT_ASTC_4x4_UNORM_BLOCK, VK_IMAGE_TYPE_2D, VK_IMAGE_TILING_LINEAR,
+            VK_IMAGE_USAGE_STORAGE_BIT, 0, &(VkImageFormatProperties){0});
     if (strcmp(act, "text") == 0)
         compile_text();
     if (strcmp(act, "fence") == 0)

@@ -33,7 +33,7 @@ static void assert_unchanged(const char *command)
     struct outcome watched = compare(command);
 
     ck_assert_int_eq(watched.status, 0);
-    assert_lacks(watched.err, "VK_ERROR");
+    assert_lacks(watched.err, "urlast: vk");
 }
 
 TEST(program_is_given_the_same_commands)
@@ -57,6 +57,15 @@ TEST(validation_layer_still_prints)
 {
     setenv("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation", 1);
     assert_contains(run("%s run -- %s invalid", TOOL, PROGRAM).out, "VUID-VkFenceCreateInfo-flags");
+}
+
+TEST(unsupported_format_is_a_probe)
+{
+    struct outcome outcome = run("%s run -- %s ask", TOOL, PROGRAM);
+
+    assert_contains(outcome.err, "VK_ERROR_FORMAT_NOT_SUPPORTED");
+    assert_contains(outcome.err, "1 probe");
+    assert_lacks(outcome.err, "1 failure");
 }
 
 TEST(leaks_are_reported)
