@@ -37,6 +37,16 @@ TEST_EACH(a_failed_build_gives_its_log, COUNT(drivers))
 }
 END_TEST
 
+TEST(spirv_given_as_a_binary_is_sent_to_the_right_call)
+{
+    /* A header, OpCapability Kernel and OpMemoryModel. */
+    static const uint32_t words[] = {0x07230203, 0x10000, 0, 1, 0, 0x20011, 6, 0x3000e, 2, 2};
+
+    start(OCLGRIND);
+    EXPECT(from_binary(words, sizeof words), "goes to clCreateProgramWithIL");
+}
+END_TEST
+
 TEST(a_long_log_is_whole)
 {
     start(POCL);

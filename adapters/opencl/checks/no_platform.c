@@ -275,7 +275,7 @@ static void tell_settings_beside_platforms(struct survey *survey)
         return;
     if (is_folder(folder))
         tell_broken_vendors(survey, folder);
-    if (hides_usual_folder(loader))
+    if (hides_usual_folder(loader) || (!is_folder(folder) && count_vendors(loader->folder) > 1))
         text_append_format(&survey->text, "%s%s is set to %s, in place of the vendor files in %s",
                            survey->text.length ? "; " : "",
                            chosen ? "OCL_ICD_VENDORS" : "OPENCL_VENDOR_PATH", folder,

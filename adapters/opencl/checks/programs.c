@@ -3,6 +3,7 @@
 
 #include "explain/content.h"
 #include "explain/nearest.h"
+#include "explain/spirv.h"
 
 bool program_came_from(cl_program handle, const char *maker)
 {
@@ -45,7 +46,17 @@ static void check_binary(struct why *why, const struct binaries *given, size_t i
     bool rejected = given->count == 1 ||
                     (PEEK_ELEMENT(&status, given->statuses, i) && status == CL_INVALID_BINARY);
 
-    if (rejected && is_live(device, KIND_DEVICE))
+    struct spirv_outline module;
+
+    if (!rejected || !is_live(device, KIND_DEVICE))
+        return;
+    if (spirv_read_outline(&module, binary, length))
+        why_suspect(why, CL_INVALID_BINARY,
+                    "binaries[%zu] (%s) is not a binary that %s accepts; %s", i,
+                    as_content(why, binary, length), as_device(why, device),
+                    module.is_shader ? "it is a shader for Vulkan or OpenGL"
+                                     : "SPIR-V goes to clCreateProgramWithIL");
+    else
         why_suspect(why, CL_INVALID_BINARY,
                     "binaries[%zu] (%s) is not a binary that %s accepts; if it comes from a cache, "
                     "that may be stale, cut short, or written for another driver",
