@@ -3,7 +3,7 @@
 #ifndef ADAPTERS_CUDA_DRIVER_LOG_H
 #define ADAPTERS_CUDA_DRIVER_LOG_H
 
-#include "explain/why.h"
+#include "explain/findings.h"
 
 /* The bits of a hooked call's `note`: the driver has logged during it; a failure beneath it is
  * kept.

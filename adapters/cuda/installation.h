@@ -3,7 +3,7 @@
 #ifndef ADAPTERS_CUDA_INSTALLATION_H
 #define ADAPTERS_CUDA_INSTALLATION_H
 
-#include "explain/why.h"
+#include "explain/findings.h"
 
 /* For a failure of the driver or the runtime. */
 void check_installation(struct why *why);

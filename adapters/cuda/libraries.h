@@ -3,7 +3,7 @@
 #ifndef ADAPTERS_CUDA_LIBRARIES_H
 #define ADAPTERS_CUDA_LIBRARIES_H
 
-#include "explain/why.h"
+#include "explain/findings.h"
 #include "hook/hook.h"
 
 /* Sees the plan for any function of the backend. */

@@ -2,7 +2,7 @@
 #ifndef ADAPTERS_CUDA_SETUP_H
 #define ADAPTERS_CUDA_SETUP_H
 
-#include "explain/why.h"
+#include "explain/findings.h"
 
 /* Runs for every failure of the driver and the runtime. */
 void explain_setup(struct why *why);

@@ -3,7 +3,7 @@
 #ifndef ADAPTERS_EXPLAIN_BOUNDS_H
 #define ADAPTERS_EXPLAIN_BOUNDS_H
 
-#include "explain/why.h"
+#include "explain/findings.h"
 
 /* These two give SIZE_MAX on overflow, so that a bounds check still fails. */
 static inline size_t add_sizes(size_t left, size_t right)

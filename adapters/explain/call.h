@@ -50,9 +50,9 @@ struct function {
     size_t count;
     size_t size; /* of the struct of arguments */
     bool unrefusable;
-    bool no_status; /* its result says nothing of success, so its calls are left alone */
-    bool no_code;   /* it fails by returning NULL */
-    bool probe;     /* its failures answer a question, and are not recorded */
+    bool no_status;  /* its result says nothing of success, so its calls are left alone */
+    bool no_code;    /* it fails by returning NULL */
+    bool unrecorded; /* its failures are expected, or are told with another call */
 
     void (*before)(struct call *call);
     void (*after)(struct call *call);  /* runs after a success */

@@ -5,8 +5,8 @@
 #define ADAPTERS_EXPLAIN_CENSUS_H
 
 #include "explain/entries.h"
+#include "explain/findings.h"
 #include "explain/objects.h"
-#include "explain/why.h"
 
 /* Call it once, from a constructor, with no lock. */
 void census_set_kinds(const struct object_kind *kinds, size_t count);

@@ -2,7 +2,7 @@
 #ifndef ADAPTERS_EXPLAIN_EXPLAIN_H
 #define ADAPTERS_EXPLAIN_EXPLAIN_H
 
-#include "explain/why.h"
+#include "explain/findings.h"
 
 /* Searches for the cause, records the failure and returns the unified result. A code that is no
  * failure records nothing. */

@@ -4,7 +4,7 @@
 #ifndef ADAPTERS_EXPLAIN_LAUNCH_SHAPE_H
 #define ADAPTERS_EXPLAIN_LAUNCH_SHAPE_H
 
-#include "explain/why.h"
+#include "explain/findings.h"
 
 struct launch_shape {
     const char *name;  /* such as "local size" or "block" */

@@ -2,7 +2,7 @@
 #ifndef ADAPTERS_EXPLAIN_MACHINE_H
 #define ADAPTERS_EXPLAIN_MACHINE_H
 
-#include "explain/why.h"
+#include "explain/findings.h"
 
 /* Remarks on the variable's value, if it is set. */
 void remark_on_variable(struct why *why, const char *name);

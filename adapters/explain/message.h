@@ -1,7 +1,7 @@
 #ifndef ADAPTERS_EXPLAIN_MESSAGE_H
 #define ADAPTERS_EXPLAIN_MESSAGE_H
 
-#include "explain/why.h"
+#include "explain/findings.h"
 
 /* Puts what the search found into `why->message`. */
 void message_compose(struct why *why);

@@ -2,7 +2,7 @@
 #ifndef ADAPTERS_EXPLAIN_PHRASES_H
 #define ADAPTERS_EXPLAIN_PHRASES_H
 
-#include "explain/why.h"
+#include "explain/findings.h"
 
 const char *phrase(struct why *why, const char *format, ...) URLAST_PRINTF(2, 3);
 /* A size in digits, with a hint if it looks like a negative number. */

@@ -3,7 +3,7 @@
 #ifndef ADAPTERS_EXPLAIN_PROBES_H
 #define ADAPTERS_EXPLAIN_PROBES_H
 
-#include "explain/why.h"
+#include "explain/findings.h"
 
 /* For a check: the failure is a probe if it has that code. A probe whose result is
  * UR_RESULT_ERROR_DEVICE_NOT_FOUND remains one only if the process finds a device, before or after.

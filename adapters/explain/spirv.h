@@ -2,7 +2,7 @@
 #ifndef ADAPTERS_EXPLAIN_SPIRV_H
 #define ADAPTERS_EXPLAIN_SPIRV_H
 
-#include "explain/why.h"
+#include "explain/findings.h"
 
 /* What a module asks of its environment. */
 struct spirv_outline {

@@ -2,7 +2,7 @@
 #ifndef ADAPTERS_GPU_CODE_CHECKS_H
 #define ADAPTERS_GPU_CODE_CHECKS_H
 
-#include "explain/why.h"
+#include "explain/findings.h"
 #include "gpu/device_code.h"
 
 enum { MOST_GPUS = 64 };

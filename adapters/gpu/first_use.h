@@ -2,7 +2,7 @@
 #ifndef ADAPTERS_GPU_FIRST_USE_H
 #define ADAPTERS_GPU_FIRST_USE_H
 
-#include "explain/why.h"
+#include "explain/findings.h"
 
 /* For a function that starts the backend. Only the first call counts. `site` may be NULL. */
 void first_use_note(const char *function, const void *site);

@@ -2,7 +2,7 @@
 #ifndef ADAPTERS_GPU_GPU_H
 #define ADAPTERS_GPU_GPU_H
 
-#include "explain/why.h"
+#include "explain/findings.h"
 
 /* A context, stream, event, module, function or program. */
 typedef void *gpu_handle;

@@ -2,7 +2,7 @@
 #ifndef ADAPTERS_GPU_NAME_CHECKS_H
 #define ADAPTERS_GPU_NAME_CHECKS_H
 
-#include "explain/why.h"
+#include "explain/findings.h"
 
 /* `list_kernels` may be NULL. It asks the backend, for an image whose names cannot be read, and
  * returns whether it appended all of them. */

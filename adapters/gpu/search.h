@@ -2,7 +2,7 @@
 #ifndef ADAPTERS_GPU_SEARCH_H
 #define ADAPTERS_GPU_SEARCH_H
 
-#include "explain/why.h"
+#include "explain/findings.h"
 
 /* Returns false for an echo, which needs no other check. */
 bool gpu_search(struct why *why);

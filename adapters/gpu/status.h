@@ -2,7 +2,7 @@
 #ifndef ADAPTERS_GPU_STATUS_H
 #define ADAPTERS_GPU_STATUS_H
 
-#include "explain/why.h"
+#include "explain/findings.h"
 
 enum {
     GPU_INVALID_VALUE = 1,

@@ -4,7 +4,7 @@
 #define ADAPTERS_GPU_VISIBLE_H
 
 #include "base/span.h"
-#include "explain/why.h"
+#include "explain/findings.h"
 
 enum { UNKNOWN_COUNT = -1, MOST_SELECTED = 64 };
 

@@ -2,7 +2,7 @@
 #ifndef ADAPTERS_HIP_COMGR_H
 #define ADAPTERS_HIP_COMGR_H
 
-#include "explain/why.h"
+#include "explain/findings.h"
 
 /* Each of Comgr's handles is a structure of one 64-bit word. */
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef ADAPTERS_HIP_SETUP_H
 #define ADAPTERS_HIP_SETUP_H
 
-#include "explain/why.h"
+#include "explain/findings.h"
 
 /* Runs for every failure of the runtime. */
 void explain_setup(struct why *why);

@@ -164,7 +164,7 @@ static void finish_call(struct hook_call *frame)
     call.code_set = code_set_of(call.name);
     if (call.function->failed)
         call.function->failed(&call);
-    if (!call.function->probe && (!backend->is_news || backend->is_news(&call)))
+    if (!call.function->unrecorded && (!backend->is_news || backend->is_news(&call)))
         explain_failure(backend->explainer, &call);
 }
 

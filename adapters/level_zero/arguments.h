@@ -2,7 +2,7 @@
 #ifndef ADAPTERS_LEVEL_ZERO_ARGUMENTS_H
 #define ADAPTERS_LEVEL_ZERO_ARGUMENTS_H
 
-#include "explain/why.h"
+#include "explain/findings.h"
 #include "level_zero/level_zero.h"
 
 /* `device` is NULL for host memory. */

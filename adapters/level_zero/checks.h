@@ -2,7 +2,7 @@
 #ifndef ADAPTERS_LEVEL_ZERO_CHECKS_H
 #define ADAPTERS_LEVEL_ZERO_CHECKS_H
 
-#include "explain/why.h"
+#include "explain/findings.h"
 #include "level_zero/level_zero.h"
 
 extern const struct explainer level_zero_explainer;

@@ -133,7 +133,7 @@ static void trace(const char *registrar)
     /* The calls that start the loader always pass through its exported functions. A registrar that
      * is for no function, such as the one for extensions, has other parameters. */
     if (!add_callback || !hooked_function(ZE_LOADER, name) || call->function->no_status ||
-        call->function->probe || strncmp(name, "zeInit", 6) == 0)
+        call->function->unrecorded || strncmp(name, "zeInit", 6) == 0)
         return;
     call->destroys = length > 7 && strcmp(name + length - 7, "Destroy") == 0;
     changes_objects[call_count] = call->destroys || drivers_can_adopt(call->function);

@@ -3,7 +3,7 @@
 #ifndef ADAPTERS_LEVEL_ZERO_TRACER_H
 #define ADAPTERS_LEVEL_ZERO_TRACER_H
 
-#include "explain/why.h"
+#include "explain/findings.h"
 
 /* The loader reads this once, when it is first initialized. */
 #define TRACING_VARIABLE "ZE_ENABLE_TRACING_LAYER"

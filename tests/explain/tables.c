@@ -6,7 +6,7 @@ static struct outcome build(const char *rows)
 {
     const char *table = scratch_path("calls.txt"), *output = scratch_path("calls");
 
-    write_file(table, format("header \"explain/why.h\"\nsection main\n%s\n", rows));
+    write_file(table, format("header \"explain/findings.h\"\nsection main\n%s\n", rows));
     return run("python3 -B adapters/generate/generate.py sample %s %s && "
                "cc -Werror -D_GNU_SOURCE -Iinclude -Isrc -Iadapters -fsyntax-only %s.c",
                table, output, output);

@@ -2,7 +2,7 @@
 #ifndef ADAPTERS_OPENCL_CHECKS_CHECKS_H
 #define ADAPTERS_OPENCL_CHECKS_CHECKS_H
 
-#include "explain/why.h"
+#include "explain/findings.h"
 #include "opencl/api/parameters.h"
 
 extern const struct explainer opencl_explainer;       /* for a call through a wrapper */

@@ -2,7 +2,7 @@
 #ifndef ADAPTERS_VULKAN_CHECKS_CHECKS_H
 #define ADAPTERS_VULKAN_CHECKS_CHECKS_H
 
-#include "explain/why.h"
+#include "explain/findings.h"
 #include "vulkan/state/vulkan.h"
 
 extern HIDDEN const struct explainer vulkan_explainer;

@@ -2,7 +2,7 @@
 #ifndef ADAPTERS_VULKAN_STATE_WORDS_H
 #define ADAPTERS_VULKAN_STATE_WORDS_H
 
-#include "explain/why.h"
+#include "explain/findings.h"
 #include "vulkan/state/vulkan.h"
 
 extern HIDDEN const VkDebugUtilsMessengerCreateInfoEXT words_messenger;

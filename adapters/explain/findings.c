@@ -1,4 +1,4 @@
-#include "explain/why.h"
+#include "explain/findings.h"
 
 URLAST_PRINTF(4, 0)
 static bool offer(struct why *why, enum rank rank, int64_t code, const char *format, va_list values)

@@ -3,8 +3,8 @@
  * Drivers check in their own order and tolerate some mistakes. So each finding names the code that
  * the backend's specification gives it, and is told only if the driver gave that code, or one that
  * drivers are known to use in its place. */
-#ifndef ADAPTERS_EXPLAIN_WHY_H
-#define ADAPTERS_EXPLAIN_WHY_H
+#ifndef ADAPTERS_EXPLAIN_FINDINGS_H
+#define ADAPTERS_EXPLAIN_FINDINGS_H
 
 #include "base/peek.h"
 #include "explain/call.h"
