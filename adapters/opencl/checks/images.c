@@ -100,7 +100,7 @@ static size_t check_layout(struct why *why, struct creation creation, const cl_i
 
 static void check_2d_from_buffer(struct why *why, const cl_image_desc *image, size_t pixel)
 {
-    uint64_t alignment =
+    size_t alignment =
         multiply_sizes((size_t)devices_limit(why, CL_DEVICE_IMAGE_PITCH_ALIGNMENT), pixel);
     size_t pitch =
         image->image_row_pitch ? image->image_row_pitch : multiply_sizes(image->image_width, pixel);
