@@ -21,7 +21,7 @@ enum { LOADER_SLOT = 0, SLOT_COUNT = 32, NAME_SIZE = 32 };
 #define LOAD_RELAXED(object) atomic_load_explicit(&(object), memory_order_relaxed)
 
 /* Initial-exec storage is read with no call and never allocated lazily, but dlopen has only about
- * 1.5 KiB of it for the whole process: all of urlast together keeps to 48 bytes. */
+ * 1.5 KiB of it for the whole process: all of urlast together keeps under 100 bytes. */
 #define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 
 static inline void restore_errno(const int *saved)

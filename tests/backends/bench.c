@@ -42,6 +42,7 @@ BENCH_LOOP(ask_version, BENCH_USE(((ze_pfnDriverGetApiVersion_t)argument)(driver
 BENCH_LOOP(launch, BENCH_USE(((__typeof__(cuLaunchKernel) *)argument)(NULL, 1, 1, 1, 32, 1, 1, 0,
                                                                       NULL, NULL, NULL)))
 
+BENCH_LOOP(succeed, BENCH_USE(((__typeof__(cuTestReturn) *)argument)(0)))
 BENCH_LOOP(poll, BENCH_USE(((__typeof__(cuTestReturn) *)argument)(600)))
 BENCH_LOOP(fail_with_reason, BENCH_USE(((__typeof__(cuInit) *)argument)(7)))
 
@@ -52,6 +53,7 @@ static struct subject {
 } subjects[] = {
     {"cuda", "libcuda.so.1", "cuDriverGetVersion", ask_integer, NULL},
     {"cuda", TEST_DRIVER, "cuLaunchKernel", launch, NULL},
+    {"cuda", TEST_DRIVER, "cuTestReturn", succeed, NULL},
     {"cuda", TEST_DRIVER, "cuTestReturn", poll, NULL},
     {"hip", "libamdhip64.so", "hiprtcVersion", ask_two_integers, NULL},
     {"hip", "libamd_comgr.so", "amd_comgr_get_isa_count", ask_size, NULL},

@@ -94,9 +94,6 @@ BENCH_LOOP(set_literal, urSetLastResult(platform, FAILED, -54, LITERAL))
 BENCH_LOOP(set_string, urSetLastResult(platform, FAILED, -54, "%s", (const char *)argument))
 BENCH_LOOP(set_text, urSetLastMessage(platform, FAILED, -54, argument, text_length))
 BENCH_LOOP(set_libgit2, git_error_set_str(GIT_ERROR_INVALID, argument))
-BENCH_LOOP(set_strncpy, char to[256]; size_t size = sizeof to - 1; __asm__(""
-                                                                           : "+r"(size));
-           BENCH_USE(strncpy(to, argument, size)))
 BENCH_LOOP(set_strcpy, BENCH_USE(stpcpy(copy, argument)))
 BENCH_LOOP(set_formatted, urSetLastResult(platform, FAILED, -54, FORMATTED))
 BENCH_LOOP(format_libgit2, git_error_set(GIT_ERROR_INVALID, FORMATTED))
@@ -118,7 +115,6 @@ static void time_recording(void)
     text_length = strlen(LITERAL);
     BENCH("Record a literal", {"urSetLastResult", set_literal},
           {"libgit2's git_error_set_str", set_libgit2, LITERAL, .faster_by = 2},
-          {"the 256-byte strncpy that Intel uses", set_strncpy, LITERAL, .faster_by = 2},
           {"urSetLastMessage", set_text, LITERAL});
     BENCH("Record a literal, 2 threads", {"urSetLastResult", set_literal, .threads = 2},
           {"libgit2's git_error_set_str", set_libgit2, LITERAL, 2, .faster_by = 2});

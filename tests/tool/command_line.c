@@ -97,7 +97,9 @@ TEST(list_shows_platforms_and_why_an_adapter_did_not_load)
 {
     write_file(scratch_path("liburlast_broken.so"), "not a library");
 
-    struct outcome outcome = run("URLAST_ADAPTER_PATH=%s %s list", scratch_path(""), URLAST);
+    /* Mesa leaks a block when it is unloaded, which a sanitizer would put down to the tool. */
+    struct outcome outcome = run("VK_ICD_FILENAMES=/nonexistent URLAST_ADAPTER_PATH=%s %s list",
+                                 scratch_path(""), URLAST);
 
     ck_assert_int_eq(outcome.status, 0);
     assert_contains(outcome.out, "mock: ");
