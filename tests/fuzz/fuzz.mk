@@ -7,5 +7,5 @@ FUZZ_SOURCES_device_code := tests/fuzz/device_code.c $(DEVICE_CODE_SOURCES)
 $(OBJ)/tests/fuzz/device_code.%: PART_FLAGS += -Iadapters
 
 FUZZERS += spirv
-FUZZ_SOURCES_spirv := tests/fuzz/spirv.c $(addprefix adapters/explain/,spirv.c content.c phrases.c why.c)
+FUZZ_SOURCES_spirv := tests/fuzz/spirv.c $(addprefix adapters/explain/,spirv.c content.c phrases.c findings.c)
 $(OBJ)/tests/fuzz/spirv.%: PART_FLAGS += -Iadapters
