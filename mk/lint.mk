@@ -8,7 +8,8 @@ SHIPPED_OBJECTS = $(filter $(OBJ)/src/% $(OBJ)/adapters/%,$(OBJECTS))
 
 .PHONY: lint format lint-format lint-tidy lint-shell lint-man lint-python lint-gcc lint-clang \
 	shipped-objects
-lint: lint-format lint-tidy lint-shell lint-man lint-python lint-gcc lint-clang lint-abi
+lint: lint-format lint-tidy lint-shell lint-man lint-python lint-gcc lint-clang lint-abi \
+	lint-folders
 
 format:
 	@clang-format -i $(FORMATTED)

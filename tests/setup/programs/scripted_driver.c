@@ -4,6 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Its functions keep the driver's signatures. */
+/* NOLINTBEGIN(misc-unused-parameters) */
+
 enum { COMPUTE_MODE = 20, CAPABILITY_MAJOR = 75, CAPABILITY_MINOR = 76 };
 
 struct script script = {.version = 13000, .devices = 1, .architecture = 86};
@@ -137,3 +140,4 @@ int cuFuncLoad(void *function)
 {
     return script.code;
 }
+/* NOLINTEND(misc-unused-parameters) */
