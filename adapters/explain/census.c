@@ -202,7 +202,8 @@ void census_set_kinds(const struct object_kind *kinds, size_t count)
 
 void census_add(struct object *object, unsigned kind, const struct call *call, uint64_t bytes)
 {
-    probes_note_new_object(call);
+    if (bytes)
+        probes_note_allocation(call);
     if (!object || object->census.site || !entries_kind(kind)->noun)
         return;
     census_follow_fork();

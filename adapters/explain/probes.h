@@ -17,9 +17,9 @@ void probes_note_failure(const struct call *call, bool is_probe);
 extern HIDDEN atomic_uint probes_awaited_retries;
 void probes_judge_retry(const struct call *call);
 
-/* `call` has made an object. An allocation that failed for lack of room was a probe if its thread's
- * next call of that function asks for as much, and gets it. Needs objects_lock. */
-static inline void probes_note_new_object(const struct call *call)
+/* `call` has allocated memory. An allocation that failed for lack of room was a probe if its
+ * thread's next call of that function asks for as much, and gets it. Needs objects_lock. */
+static inline void probes_note_allocation(const struct call *call)
 {
     if (UNLIKELY(LOAD_RELAXED(probes_awaited_retries)) && call)
         probes_judge_retry(call);

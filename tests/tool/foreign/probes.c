@@ -62,6 +62,7 @@ static const struct {
      "1 failure, and 1 probe\n", 7},
     {"clCreateBuffer@1" NO_ROOM, "64", "1 failure\n", 7},
     {"clCreateBuffer@1" NO_ROOM, "64 32 64", "1 failure\n", 7},
+    {"clEnqueueReadBuffer@1=CL_OUT_OF_RESOURCES", "64 read read", "1 failure\n", 7},
     {"clCreateBuffer@1=CL_INVALID_VALUE", "64 64", "1 failure\n", 7},
 };
 

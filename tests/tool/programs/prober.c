@@ -1,5 +1,5 @@
 /* An OpenCL program that does what each argument says: "gpu" and "cpu" ask the first platform for
- * such a device, and a number makes a buffer of that size. */
+ * such a device, a number makes a buffer of that size, and "read" reads the last buffer. */
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
 #include <stdlib.h>
@@ -8,8 +8,11 @@
 int main(int argc, char **argv)
 {
     cl_platform_id platform;
-    cl_device_id device;
+    cl_device_id device = NULL;
     cl_context context = NULL;
+    cl_mem buffer = NULL;
+    cl_event event;
+    char bytes[8];
 
     if (clGetPlatformIDs(1, &platform, NULL) != CL_SUCCESS)
         return EXIT_FAILURE;
@@ -19,7 +22,11 @@ int main(int argc, char **argv)
         if (size && !context)
             context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
         if (size)
-            clCreateBuffer(context, 0, size, NULL, NULL);
+            buffer = clCreateBuffer(context, 0, size, NULL, NULL);
+        else if (strcmp(argv[i], "read") == 0)
+            clEnqueueReadBuffer(clCreateCommandQueueWithProperties(context, device, NULL, NULL),
+                                buffer, CL_TRUE, sizeof bytes, sizeof bytes, bytes, 0, NULL,
+                                &event);
         else
             clGetDeviceIDs(platform,
                            strcmp(argv[i], "gpu") ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU, 1,
